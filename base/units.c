@@ -27,6 +27,7 @@ static const suffix frequencies[] = {{"/s", 1},    {"kHz", 1e3}, {"MHz", 1e6},  
 static const suffix flop_rates[] = {{"FLOP/s", 1},     {"MFLOP/s", 1e6},  {"GFLOP/s", 1e9},
                                     {"TFLOP/s", 1e12}, {"PFLOP/s", 1e15}, {"GFLOPS", 1e9},
                                     {"TFLOPS", 1e12},  {"PFLOPS", 1e15},  {0}};
+static const suffix powers[] = {{"W", 1}, {"kW", 1e3}, {0}};
 
 static const struct {
     const char *noun, *example;
@@ -39,6 +40,7 @@ static const struct {
     [GS_UNIT_BANDWIDTH] = {"a bandwidth", "900GB/s", bandwidths, 4},
     [GS_UNIT_FREQUENCY] = {"a rate", "20/s or 1980MHz", frequencies, 3},
     [GS_UNIT_FLOPS] = {"a FLOP rate", "60TFLOP/s", flop_rates, 4},
+    [GS_UNIT_POWER] = {"a power", "700W", powers, 1},
 };
 
 // Ordinary, no-break and narrow no-break spaces: word processors put the last two before a unit.

@@ -11,6 +11,7 @@ typedef enum gs_unit {
     GS_UNIT_BANDWIDTH, // bytes per second
     GS_UNIT_FREQUENCY, // per second: 1980MHz, 20/s
     GS_UNIT_FLOPS,     // operations per second: 989TFLOP/s
+    GS_UNIT_POWER,     // watts
 } gs_unit;
 
 // The error names the cause and the fix, without a place.

@@ -160,5 +160,5 @@ bool gs_fit_profile(gs_profile *profile, const gs_record *record, const gs_liste
             return false;
     }
     gs_derive_peaks(profile);
-    return true;
+    return gs_apply_ratios(profile, (gs_place){0}, error);
 }

@@ -39,9 +39,11 @@ static gs_work work_of_total(gs_kernel_spec *spec, gs_work work) {
         gs_pipe pipe;
         double flops;
     } instructions[GS_FLOP_TYPE_COUNT] = {
-        [GS_FLOP_FP64] = {GS_PIPE_FP64, 2},     [GS_FLOP_FP32] = {GS_PIPE_FP32, 2},
-        [GS_FLOP_FP16] = {GS_PIPE_FP16, 4},     [GS_FLOP_TF32] = {GS_PIPE_TENSOR, 64},
-        [GS_FLOP_BF16] = {GS_PIPE_TENSOR, 128}, [GS_FLOP_FP8] = {GS_PIPE_TENSOR, 256},
+        [GS_FLOP_FP64] = {GS_PIPE_FP64, 2},          [GS_FLOP_FP32] = {GS_PIPE_FP32, 2},
+        [GS_FLOP_FP16] = {GS_PIPE_FP16, 4},          [GS_FLOP_TF32] = {GS_PIPE_TENSOR, 64},
+        [GS_FLOP_BF16] = {GS_PIPE_TENSOR, 128},      [GS_FLOP_FP8] = {GS_PIPE_TENSOR, 256},
+        [GS_FLOP_INT8] = {GS_PIPE_TENSOR, 256},      [GS_FLOP_FP4] = {GS_PIPE_TENSOR, 512},
+        [GS_FLOP_FP64_TENSOR] = {GS_PIPE_TENSOR, 8},
     };
     gs_pipe pipe = instructions[work.type].pipe;
     work.instructions[pipe] = work.flops / instructions[work.type].flops / work.efficiency;

@@ -33,6 +33,9 @@ typedef enum gs_flop_type {
     GS_FLOP_TF32,
     GS_FLOP_BF16,
     GS_FLOP_FP8,
+    GS_FLOP_INT8,
+    GS_FLOP_FP4,
+    GS_FLOP_FP64_TENSOR,
     GS_FLOP_TYPE_COUNT
 } gs_flop_type;
 
@@ -107,6 +110,11 @@ typedef struct gs_device {
     int shared_per_block, shared_unit, shared_reserved;
     gs_list carveouts; // bytes, ascending; the last is all the shared memory of an SM
     int64_t l2_size;
+
+    // From the data sheet. A size or limit of 0 is not known.
+    int64_t memory_size;
+    double power_limit; // W, of the whole board, also for a MIG slice
+    double rated_bf16;  // of one SM: dense, with fp32 accumulation; 0 without tensor cores
 
     gs_launch_costs costs;
     gs_time crowded_gap;

@@ -6,12 +6,13 @@
 #include "base/memory.h"
 
 const char *const gs_pipe_names[] = {"fp32", "int", "fp16", "fp64", "sfu", "tensor", "shared"};
-const char *const gs_flop_type_names[] = {"fp64", "fp32", "fp16", "tf32", "bf16", "fp8"};
+const char *const gs_flop_type_names[] = {"fp64", "fp32", "fp16", "tf32",       "bf16",
+                                          "fp8",  "int8", "fp4",  "fp64_tensor"};
 const char *const gs_direction_names[] = {"host_to_device", "device_to_host", "device_to_device"};
 const char *const gs_block_order_names[] = {"by_room", "in_pairs", "by_gpc"};
 const char *const gs_basis_names[] = {"assumed", "published", "measured"};
 const char *const gs_parameter_group_names[] = {"limits", "host",   "processes", "dispatch",
-                                                "pipes",  "memory", "copies"};
+                                                "pipes",  "memory", "copies",    "data_sheet"};
 
 #define PARAMETER(name, group, member, storage, unit, min, max, meaning)                                     \
     {                                                                                                        \
@@ -278,6 +279,17 @@ const gs_parameter gs_parameters[] = {
               "threads of the block for which they wait for room"),
     PARAMETER("inline_copy_bytes", COPIES, inline_copy_bytes, DOUBLE, BYTES, 0, 1e12,
               "largest pageable copy to the device that does not block the host"),
+    PARAMETER("int8_peak", PIPES, peak_flops[GS_FLOP_INT8], DOUBLE, FLOPS, 0, 1e18,
+              "int8 rate that one SM reaches on tensor cores; 0 if it has none"),
+    PARAMETER("fp4_peak", PIPES, peak_flops[GS_FLOP_FP4], DOUBLE, FLOPS, 0, 1e18,
+              "fp4 rate that one SM reaches on tensor cores; 0 if it has none"),
+    PARAMETER("fp64_tensor_peak", PIPES, peak_flops[GS_FLOP_FP64_TENSOR], DOUBLE, FLOPS, 0, 1e18,
+              "fp64 rate that one SM reaches on tensor cores; 0 if it has none"),
+    PARAMETER("memory_size", DATA_SHEET, memory_size, INT64, BYTES, 0, 1e15, "device memory; 0 if not known"),
+    PARAMETER("power_limit", DATA_SHEET, power_limit, DOUBLE, POWER, 0, 1e5,
+              "most power that the whole board draws; 0 if not known"),
+    PARAMETER("rated_bf16", DATA_SHEET, rated_bf16, DOUBLE, FLOPS, 0, 1e18,
+              "dense 16-bit tensor rate with fp32 accumulation, for one SM; 0 without tensor cores"),
 };
 const int gs_parameter_count = GS_COUNT_OF(gs_parameters);
 _Static_assert(GS_COUNT_OF(gs_parameters) <= GS_MAX_PARAMETERS, "raise GS_MAX_PARAMETERS");
@@ -287,6 +299,12 @@ const gs_parameter *gs_find_parameter(const char *name) {
         if (!strcmp(gs_parameters[i].name, name))
             return &gs_parameters[i];
     return NULL;
+}
+
+bool gs_is_from_data_sheet(const gs_parameter *parameter) {
+    return parameter->group == GS_GROUP_DATA_SHEET ||
+           (parameter->offset >= offsetof(gs_device, peak_flops[GS_FLOP_INT8]) &&
+            parameter->offset <= offsetof(gs_device, peak_flops[GS_FLOP_FP64_TENSOR]));
 }
 
 double gs_parameter_value(const gs_device *device, const gs_parameter *parameter) {

@@ -23,6 +23,7 @@ typedef enum gs_parameter_group {
     GS_GROUP_PIPES,
     GS_GROUP_MEMORY,
     GS_GROUP_COPIES,
+    GS_GROUP_DATA_SHEET,
     GS_GROUP_COUNT
 } gs_parameter_group;
 
@@ -43,6 +44,8 @@ extern const char *const gs_parameter_group_names[GS_GROUP_COUNT];
 extern const gs_embedded_file gs_catalogue_files[]; // models/devices/**/*.yaml
 
 const gs_parameter *gs_find_parameter(const char *name);
+// No calibration measures such a parameter, so a calibrated profile takes it from the catalogue.
+bool gs_is_from_data_sheet(const gs_parameter *parameter);
 // For parameters that are not lists.
 double gs_parameter_value(const gs_device *device, const gs_parameter *parameter);
 // The name of its value, for a parameter with choices; else null.

@@ -9,11 +9,9 @@ static void write_value(gs_json *json, const char *key, double value, gs_unit un
 }
 
 static void write_parameter(gs_json *json, const gs_profile *profile, int index) {
-    static const char *const units[] = {[GS_UNIT_TIME] = "ns",
-                                        [GS_UNIT_BYTES] = "B",
-                                        [GS_UNIT_BANDWIDTH] = "B/s",
-                                        [GS_UNIT_FREQUENCY] = "Hz",
-                                        [GS_UNIT_FLOPS] = "FLOP/s"};
+    static const char *const units[] = {
+        [GS_UNIT_TIME] = "ns",      [GS_UNIT_BYTES] = "B",      [GS_UNIT_BANDWIDTH] = "B/s",
+        [GS_UNIT_FREQUENCY] = "Hz", [GS_UNIT_FLOPS] = "FLOP/s", [GS_UNIT_POWER] = "W"};
     const gs_parameter *parameter = &gs_parameters[index];
     const gs_parameter_note *note = &profile->notes[index];
     gs_json_open_object(json, parameter->name);

@@ -17,6 +17,7 @@ typedef struct builder {
     gs_profile *profile;
     const gs_loader *loader;
     int depth;
+    bool in_catalogue;
     bool of_a_gpu[GS_MAX_PARAMETERS]; // the parameter is a GPU's own, not its architecture's
     gs_error *error;
 } builder;
@@ -46,23 +47,6 @@ static void assume_inherited(builder *build, bool architecture_too) {
         }
 }
 
-static bool apply_architecture(builder *build, const gs_node *map) {
-    const gs_node *capability = gs_node_get(map, "compute_capability");
-    if (!capability)
-        return gs_fail_at(
-            build->error, map->place,
-            "a device profile needs 'extends' or 'compute_capability', as in 'extends: h100-sxm'");
-    if (!gs_read_parameter(build->profile, gs_find_parameter(capability->key), capability, NULL,
-                           build->error))
-        return false;
-    bool exact = false;
-    if (!apply_embedded(build, gs_catalogue_architecture(build->profile->device.compute_capability, &exact)))
-        return false;
-    if (!exact)
-        assume_inherited(build, true);
-    return true;
-}
-
 // A value that cannot be read counts as no change here, and is reported when the map is applied.
 static bool changes_parameter(const gs_device *base, const gs_node *map, const char *name) {
     const gs_parameter *parameter = gs_find_parameter(name);
@@ -73,6 +57,59 @@ static bool changes_parameter(const gs_device *base, const gs_node *map, const c
     gs_error ignored;
     return gs_read_quantity(node, parameter->unit, parameter->min, parameter->max, &value, &ignored) &&
            value != gs_parameter_value(base, parameter);
+}
+
+static void take_parameter(gs_profile *profile, const gs_profile *from, int index) {
+    gs_parameter_note note = from->notes[index];
+    gs_set_parameter(&profile->device, &gs_parameters[index],
+                     gs_parameter_value(&from->device, &gs_parameters[index]));
+    profile->device.basis[index] = from->device.basis[index];
+    profile->notes[index] = (gs_parameter_note){
+        .origin = note.origin ? gs_arena_format(&profile->arena, "%s", note.origin) : NULL,
+        .ratio_of = note.ratio_of,
+        .times = note.times};
+}
+
+static bool lacks_data_sheet(const gs_node *map) {
+    for (int i = 0; i < gs_parameter_count; i++)
+        if (gs_is_from_data_sheet(&gs_parameters[i]) && !gs_node_get(map, gs_parameters[i].name))
+            return true;
+    return false;
+}
+
+// A profile that stands alone, as a calibration does, may be of a GPU whose data sheet the catalogue has.
+static void take_data_sheet(builder *build, const gs_node *map) {
+    const gs_node *title = gs_node_get(map, "title");
+    gs_profile *known = title && title->text && lacks_data_sheet(map)
+                            ? gs_profile_for_title(title->text, build->loader)
+                            : NULL;
+    if (known && !changes_parameter(&known->device, map, "sms") &&
+        !changes_parameter(&known->device, map, "compute_capability"))
+        for (int i = 0; i < gs_parameter_count; i++)
+            if (gs_is_from_data_sheet(&gs_parameters[i])) {
+                take_parameter(build->profile, known, i);
+                build->of_a_gpu[i] = true;
+            }
+    gs_profile_free(known);
+}
+
+static bool apply_architecture(builder *build, const gs_node *map) {
+    const gs_node *capability = gs_node_get(map, "compute_capability");
+    if (!capability)
+        return gs_fail_at(
+            build->error, map->place,
+            "a device profile needs 'extends' or 'compute_capability', as in 'extends: h100-sxm'");
+    if (!gs_read_parameter(build->profile, gs_find_parameter(capability->key), capability, NULL,
+                           build->error))
+        return false;
+    bool exact = false, in_catalogue = build->in_catalogue;
+    if (!apply_embedded(build, gs_catalogue_architecture(build->profile->device.compute_capability, &exact)))
+        return false;
+    if (!exact)
+        assume_inherited(build, true);
+    if (!in_catalogue)
+        take_data_sheet(build, map);
+    return true;
 }
 
 static bool is_another_gpu(const gs_device *base, const gs_node *map) {
@@ -182,13 +219,16 @@ static bool apply_map(builder *build, const gs_node *map, const char *path, bool
     }
     if ((!is_root && !apply_base(build, map, abstract)) || !read_names(build->profile, map, path, error))
         return false;
+    // A map that only extends a GPU, as `--set` makes one, changes nothing but what it names.
+    bool only_changes = gs_node_get(map, "extends") && !build->profile->abstract && !path &&
+                        !gs_node_get(map, "name") && !gs_node_get(map, "title");
     build->profile->abstract = abstract;
     GS_EACH_CHILD (child, map) {
         const gs_parameter *parameter = gs_find_parameter(child->key);
         if (parameter && !apply_parameter(build, parameter, child, sources))
             return false;
     }
-    return true;
+    return only_changes || gs_apply_ratios(build->profile, map->place, error);
 }
 
 static bool apply_document(builder *build, gs_document *document, const char *path, bool is_root) {
@@ -198,6 +238,7 @@ static bool apply_document(builder *build, gs_document *document, const char *pa
 }
 
 static bool apply_embedded(builder *build, const gs_embedded_file *file) {
+    build->in_catalogue = true;
     gs_document *document = build->loader->read_text(file->name, file->text, file->size, build->error);
     return apply_document(build, document, file->name, file == gs_catalogue_defaults());
 }

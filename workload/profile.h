@@ -8,6 +8,7 @@
 
 // In a file: `sms: 132` is assumed; else `{value: 132, published: SOURCE}`, `{value, assumed: REASON}` or
 // `{value, measured: METHOD, interval: [low, high], residual: R}`. SOURCE may be a key of `sources`.
+// `{times: 2, of: bf16_peak, assumed: REASON}` is a ratio, which holds until a profile gives a value.
 typedef struct gs_parameter_note {
     const char *origin; // the source, method or reason; may be null
     bool has_interval, has_residual;
@@ -15,6 +16,8 @@ typedef struct gs_parameter_note {
     double residual;  // of the fit, as a share
     // Of a measured value: the source that publishes the same for the whole architecture, or null.
     const char *also_published;
+    const gs_parameter *ratio_of; // null unless the value is `times` that parameter's
+    double times;
 } gs_parameter_note;
 
 typedef struct gs_profile {
@@ -37,5 +40,7 @@ void gs_review_interval(gs_profile *profile, const gs_parameter *parameter);
 void gs_assume_undetermined(gs_profile *profile, const gs_parameter *parameter);
 // For a profile that stands for another GPU, or for a MIG slice: nothing was measured on that.
 void gs_drop_measured_marks(gs_profile *profile);
+// Works out the parameters that are ratios of others. Two that are ratios of each other keep their values.
+bool gs_apply_ratios(gs_profile *profile, gs_place place, gs_error *error);
 gs_document *gs_profile_to_document(const gs_profile *profile);
 void gs_profile_free(gs_profile *profile);

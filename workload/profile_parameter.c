@@ -91,6 +91,66 @@ static bool read_origin(gs_profile *profile, const gs_node *node, const gs_node 
     return true;
 }
 
+static bool read_ratio(gs_profile *profile, const gs_parameter *parameter, const gs_node *node,
+                       const gs_node *sources, gs_error *error) {
+    enum {
+        TIMES,
+        OF,
+        ASSUMED,
+        KEY_COUNT
+    };
+    static const char *const keys[KEY_COUNT] = {"times", "of", "assumed"};
+    const gs_node *found[KEY_COUNT] = {0};
+    gs_parameter_note *note = &profile->notes[parameter - gs_parameters];
+    const char *name = "";
+    if (!gs_read_keys(node, keys, KEY_COUNT, found, error) ||
+        !gs_require(node, "times", "2", &found[TIMES], error) ||
+        !gs_require(node, "of", "bf16_peak", &found[OF], error) || !gs_read_text(found[OF], &name, error))
+        return false;
+    if (parameter->storage != GS_STORE_DOUBLE)
+        return gs_fail_at(error, node->place, "'%s' cannot be a ratio; give its value", parameter->name);
+    note->ratio_of = gs_find_parameter(name);
+    if (!note->ratio_of || note->ratio_of == parameter || note->ratio_of->storage == GS_STORE_LIST)
+        return gs_fail_at(error, found[OF]->place,
+                          "'of' takes another parameter with a single value, such as bf16_peak, not '%.100s'",
+                          name);
+    return gs_read_quantity(found[TIMES], GS_UNIT_NUMBER, 0, 1e9, &note->times, error) &&
+           read_origin(profile, found[ASSUMED], sources, note, error);
+}
+
+static bool is_in_a_circle(const gs_profile *profile, const gs_parameter *parameter) {
+    const gs_parameter *next = profile->notes[parameter - gs_parameters].ratio_of;
+    for (int steps = 0; next && next != parameter && steps < gs_parameter_count; steps++)
+        next = profile->notes[next - gs_parameters].ratio_of;
+    return next == parameter;
+}
+
+// What its ratios make of a parameter, to four digits; with no ratio, its value.
+static double value_by_ratio(const gs_profile *profile, const gs_parameter *parameter) {
+    const gs_parameter_note *note = &profile->notes[parameter - gs_parameters];
+    if (!note->ratio_of || is_in_a_circle(profile, parameter))
+        return gs_parameter_value(&profile->device, parameter);
+    double value = note->times * value_by_ratio(profile, note->ratio_of);
+    double unit = pow(10, floor(log10(value)) - 3);
+    return unit >= 1 ? round(value / unit) * unit : value;
+}
+
+bool gs_apply_ratios(gs_profile *profile, gs_place place, gs_error *error) {
+    for (int i = 0; i < gs_parameter_count; i++) {
+        const gs_parameter *parameter = &gs_parameters[i], *ratio_of = profile->notes[i].ratio_of;
+        if (!ratio_of)
+            continue;
+        double value = value_by_ratio(profile, parameter);
+        if (value < parameter->min || value > parameter->max)
+            return gs_fail_at(error, place,
+                              "as %g times %s, %s would be %s, which no GPU has; give its value",
+                              profile->notes[i].times, ratio_of->name, parameter->name,
+                              gs_show_quantity(value, parameter->unit).text);
+        gs_set_parameter(&profile->device, parameter, value);
+    }
+    return true;
+}
+
 bool gs_read_parameter(gs_profile *profile, const gs_parameter *parameter, const gs_node *node,
                        const gs_node *sources, gs_error *error) {
     enum {
@@ -107,6 +167,8 @@ bool gs_read_parameter(gs_profile *profile, const gs_parameter *parameter, const
     *basis = GS_ASSUMED;
     if (node->kind != GS_NODE_MAP)
         return read_value(&profile->device, parameter, node, error);
+    if (gs_node_get(node, "times") || gs_node_get(node, "of"))
+        return read_ratio(profile, parameter, node, sources, error);
 
     const gs_node *found[KEY_COUNT] = {0};
     if (!gs_read_keys(node, keys, KEY_COUNT, found, error) ||
@@ -148,12 +210,20 @@ static void add_parameter(gs_document *document, const gs_profile *profile, int 
     const gs_parameter *parameter = &gs_parameters[index];
     const gs_parameter_note *note = &profile->notes[index];
     gs_basis basis = profile->device.basis[index];
-    if (basis == GS_ASSUMED && !note->origin && !note->has_interval && !note->has_residual) {
+    if (basis == GS_ASSUMED && !note->origin && !note->ratio_of && !note->has_interval &&
+        !note->has_residual) {
         add_value(document, document->root, parameter->name, &profile->device, parameter);
         return;
     }
     gs_node *map = gs_add_map(document, document->root, parameter->name);
-    add_value(document, map, "value", &profile->device, parameter);
+    // A ratio that would not give this value back, as after a `--set`, is written as the value.
+    if (note->ratio_of && !is_in_a_circle(profile, parameter) &&
+        value_by_ratio(profile, parameter) == gs_parameter_value(&profile->device, parameter)) {
+        add_quantity(document, map, "times", note->times, GS_UNIT_NUMBER);
+        gs_add_text(document, map, "of", note->ratio_of->name);
+    } else {
+        add_value(document, map, "value", &profile->device, parameter);
+    }
     gs_add_text(document, map, gs_basis_names[basis], note->origin ? note->origin : "");
     if (note->has_interval) {
         gs_node *interval = gs_add_list(document, map, "interval");

@@ -101,7 +101,7 @@ static size_t size_of_parameter(const gs_parameter *parameter) {
 static void follow_pipes(changes *change, const gs_device *from, const gs_device *to) {
     static const gs_pipe pipe_of[GS_FLOP_TYPE_COUNT] = {GS_PIPE_FP64,   GS_PIPE_FP32,   GS_PIPE_FP16,
                                                         GS_PIPE_TENSOR, GS_PIPE_TENSOR, GS_PIPE_TENSOR};
-    for (gs_flop_type type = 0; type < GS_FLOP_TYPE_COUNT; type++) {
+    for (gs_flop_type type = 0; type <= GS_FLOP_FP8; type++) {
         double before = from->pipe_interval[pipe_of[type]], after = to->pipe_interval[pipe_of[type]];
         double factor = after > 0 ? before / after * to->subpartitions / from->subpartitions : 0;
         if (before > 0)

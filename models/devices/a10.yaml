@@ -4,8 +4,8 @@ title: NVIDIA A10
 extends: cc-8.6
 notes: A10. The A10G of AWS is another GPU, with 80 SMs and half the tensor rate.
 sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
   fluid: ProjectPhysX/FluidX3D, benchmark table
+  sheets: voidful/gpu-info-api, data sheets
 sms: {value: 72, published: deviceQuery output}
 clock: {value: 1695MHz, published: deviceQuery output}
 gpcs: {value: [12, 12, 12, 12, 12, 12], assumed: an even spread over 6 GPCs}
@@ -14,9 +14,7 @@ dispatch_interval: {value: 0.702ns, assumed: "A40's cycles in gpu-small-kernels 
 fp64_peak: {value: 0.00678TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.434TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.434TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0.608TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 1.22TFLOP/s, assumed: "70% of the data sheet's 125 TFLOP/s, for the power cap"}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 250, assumed: as A40}
 l2_read_bandwidth: {value: 2430GB/s, assumed: A40's at this clock}
 l2_copy_bandwidth: {value: 2780GB/s, assumed: A40's at this clock}
@@ -27,3 +25,6 @@ dram_pin_bandwidth: {value: 600GB/s, published: fluid}
 sm_bandwidth: {value: 83GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 224GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 510GB/s, assumed: as fast as reading}
+memory_size: {value: 24GiB, published: sheets}
+power_limit: {value: 150W, published: sheets}
+rated_bf16: {value: 1.736TFLOP/s, published: sheets}

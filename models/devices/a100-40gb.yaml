@@ -5,11 +5,11 @@ aliases: [A100-SXM4-40GB, NVIDIA A100-PCIE-40GB, A100-PCIE-40GB, NVIDIA A100-PG5
 extends: cc-8.0
 notes: A100 SXM4 with 40 GB.
 sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
   mt4g: caps-tum/mt4g, sample results
   clpeak: krrishnarraj/clpeak, results
   fluid: ProjectPhysX/FluidX3D, benchmark table
   mamf: stas00/ml-engineering, best GEMM, divided by the SMs
+  specs: gmasse/gpu-specs, data sheets
 sms: {value: 108, published: clpeak}
 clock: {value: 1410MHz, published: clpeak}
 gpcs: {value: [16, 16, 16, 16, 16, 14, 14], assumed: an even spread over 7 GPCs}
@@ -17,9 +17,7 @@ l2_size: {value: 40MiB, published: mt4g}
 fp64_peak: {value: 0.0902TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.18TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.722TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 1.26TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 2.51TFLOP/s, published: mamf}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 206, assumed: as with 80 GB}
 l2_read_bandwidth: {value: 5374GB/s, assumed: as with 80 GB}
 l2_copy_bandwidth: {value: 3975GB/s, assumed: as with 80 GB}
@@ -30,3 +28,6 @@ dram_pin_bandwidth: {value: 1555GB/s, published: fluid}
 sm_bandwidth: {value: 69GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 691GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 1500GB/s, assumed: as fast as reading}
+memory_size: {value: 40GiB, published: specs}
+power_limit: {value: 400W, published: specs}
+rated_bf16: {value: 2.889TFLOP/s, published: specs}

@@ -5,13 +5,13 @@ aliases: [a100, A100-SXM4-80GB, NVIDIA A100 80GB PCIe, NVIDIA A100-PG509-210, NV
 extends: cc-8.0
 notes: A100 SXM4 with 80 GB.
 sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
   query: deviceQuery output in thamada/nvidia-smi
   chase: RRZE-HPC/gpu-benches, gpu-latency
   l2stream: RRZE-HPC/gpu-benches, gpu-l2-stream
   small: RRZE-HPC/gpu-benches, gpu-small-kernels with 32-thread blocks
   fluid: ProjectPhysX/FluidX3D, benchmark table
   mamf: stas00/ml-engineering, best GEMM, divided by the SMs
+  specs: gmasse/gpu-specs, data sheets
 sms: {value: 108, published: query}
 clock: {value: 1410MHz, published: query}
 gpcs: {value: [16, 16, 16, 16, 16, 14, 14], assumed: an even spread over 7 GPCs}
@@ -20,9 +20,7 @@ dispatch_interval: {value: 0.743ns, published: small}
 fp64_peak: {value: 0.0902TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.18TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.722TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 1.26TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 2.51TFLOP/s, published: mamf}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 206, published: chase}
 l2_read_bandwidth: {value: 5374GB/s, published: "RRZE-HPC/gpu-benches, gpu-l2-cache"}
 l2_copy_bandwidth: {value: 3975GB/s, published: l2stream}
@@ -33,3 +31,6 @@ dram_pin_bandwidth: {value: 2039GB/s, published: fluid}
 sm_bandwidth: {value: 69GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 868GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 1776GB/s, assumed: as fast as reading}
+memory_size: {value: 80GiB, published: specs}
+power_limit: {value: 400W, published: specs}
+rated_bf16: {value: 2.889TFLOP/s, published: specs}

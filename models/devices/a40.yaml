@@ -4,12 +4,12 @@ title: NVIDIA A40
 extends: cc-8.6
 notes: A40. FluidX3D reaches a fifth less DRAM bandwidth than gpu-benches does, probably with ECC on.
 sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
   query: deviceQuery output in thamada/nvidia-smi
   chase: RRZE-HPC/gpu-benches, gpu-latency
   l2stream: RRZE-HPC/gpu-benches, gpu-l2-stream
   cache: RRZE-HPC/gpu-benches, gpu-cache
   fluid: ProjectPhysX/FluidX3D, benchmark table
+  sheets: voidful/gpu-info-api, data sheets
 sms: {value: 84, published: query}
 clock: {value: 1740MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 12, 12, 12], assumed: an even spread over 7 GPCs}
@@ -18,9 +18,7 @@ dispatch_interval: {value: 0.684ns, assumed: "A40's cycles in gpu-small-kernels 
 fp64_peak: {value: 0.00696TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.445TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.445TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0.756TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 1.51TFLOP/s, assumed: "the RTX A6000's best GEMM in mag-/gpu_benchmark, at this clock"}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 250, published: chase}
 l2_read_bandwidth: {value: 2495GB/s, published: cache}
 l2_copy_bandwidth: {value: 2850GB/s, published: l2stream}
@@ -31,3 +29,6 @@ dram_pin_bandwidth: {value: 696GB/s, published: fluid}
 sm_bandwidth: {value: 85GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 328GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 680GB/s, assumed: as fast as reading}
+memory_size: {value: 48GiB, published: sheets}
+power_limit: {value: 300W, published: sheets}
+rated_bf16: {value: 1.782TFLOP/s, published: sheets}

@@ -7,6 +7,7 @@ sources:
   dewing: markdewing/AI_kernels, latency
   fluid: ProjectPhysX/FluidX3D, benchmark table
   mamf: stas00/ml-engineering, best GEMM, divided by the SMs
+  book: stas00/ml-engineering, data sheets
 sms: {value: 148, published: PyTorch device record in AMD-AGI/TraceLens}
 clock: {value: 1965MHz, published: stas00/ml-engineering}
 gpcs: {value: [20, 20, 18, 18, 18, 18, 18, 18], assumed: an even spread over 8 GPCs}
@@ -14,7 +15,6 @@ l2_size: {value: 126.5MiB, published: dewing}
 fp64_peak: {value: 0.252TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.503TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.503TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 5.9TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 11.8TFLOP/s, published: mamf}
 fp8_peak: {value: 23.2TFLOP/s, published: mamf}
 l2_latency: {value: 295, published: dewing}
@@ -27,3 +27,6 @@ dram_pin_bandwidth: {value: 8000GB/s, published: fluid}
 sm_bandwidth: {value: 96GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 3224GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 6830GB/s, assumed: as fast as reading}
+memory_size: {value: 180GiB, published: book}
+power_limit: {value: 1000W, published: book}
+rated_bf16: {value: 15.2TFLOP/s, published: book}

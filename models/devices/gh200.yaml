@@ -11,6 +11,7 @@ sources:
   fluid: ProjectPhysX/FluidX3D, benchmark table
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
   mamf: stas00/ml-engineering, best GEMM, divided by the SMs
+  book: stas00/ml-engineering, data sheets
 sms: {value: 132, published: stream}
 clock: {value: 1980MHz, published: chase}
 gpcs: {value: [18, 18, 16, 16, 16, 16, 16, 8], assumed: as H100 SXM}
@@ -18,7 +19,6 @@ l2_size: {value: 60MiB, published: dewing}
 fp64_peak: {value: 0.253TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.507TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 1.01TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 3.23TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 6.46TFLOP/s, published: gemm}
 fp8_peak: {value: 11.6TFLOP/s, published: mamf}
 l2_latency: {value: 280, published: chase}
@@ -36,3 +36,6 @@ pageable_in_bandwidth: {value: 150GB/s, assumed: the GPU reads host memory direc
 pageable_out_bandwidth: {value: 150GB/s, assumed: the GPU writes host memory directly}
 device_copy_bandwidth: {value: 1785GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 3783GB/s, assumed: as fast as reading}
+memory_size: {value: 96GiB, published: book}
+power_limit: {value: 900W, assumed: "the module's usual limit, with its CPU"}
+rated_bf16: {value: 7.492TFLOP/s, published: book}

@@ -6,6 +6,7 @@ notes: H100 as a PCIe card with 80 GB.
 sources:
   stream: RRZE-HPC/gpu-benches, gpu-stream
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
+  sheets: voidful/gpu-info-api, data sheets
 sms: {value: 114, published: stream}
 clock: {value: 1755MHz, published: voidful/gpu-info-api}
 gpcs: {value: [18, 16, 16, 16, 16, 16, 16], assumed: an even spread over 7 GPCs}
@@ -14,9 +15,7 @@ dispatch_interval: {value: 0.68ns, assumed: H100 SXM's cycles at this clock}
 fp64_peak: {value: 0.225TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.449TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.899TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 2.19TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 4.38TFLOP/s, published: gemm}
-fp8_peak: {value: 7.89TFLOP/s, assumed: "1.8 times the bf16 rate, as on H100"}
 l2_latency: {value: 280, assumed: as GH200}
 l2_read_bandwidth: {value: 6850GB/s, assumed: H100 SXM's at this clock}
 l2_copy_bandwidth: {value: 6233GB/s, assumed: H100 SXM's at this clock}
@@ -27,3 +26,6 @@ dram_pin_bandwidth: {value: 2039GB/s, published: voidful/gpu-info-api}
 sm_bandwidth: {value: 86GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 852GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 1942GB/s, assumed: as fast as reading}
+memory_size: {value: 80GiB, published: sheets}
+power_limit: {value: 350W, published: sheets}
+rated_bf16: {value: 6.632TFLOP/s, published: sheets}

@@ -486,3 +486,9 @@ memset_bandwidth:
 copy_dram_share: {value: 0.95, assumed: a closed queue never quite fills}
 copy_kernel_threads: {value: 512, assumed: a typical block}
 inline_copy_bytes: {value: 64KiB, assumed: as older CUDA guides state}
+int8_peak: {times: 1, of: fp8_peak, assumed: "the fp8 rate, as in the data sheet"}
+fp4_peak: {value: 0, published: "CUDA C++ Programming Guide, technical specifications per compute capability"}
+fp64_tensor_peak: {times: 1.8, of: fp64_peak, assumed: "90% of the data sheet's rate, which is twice the fp64 pipe's"}
+memory_size: {value: 141GiB, published: "stas00/ml-engineering, data sheets"}
+power_limit: {value: 700W, published: "stas00/ml-engineering, data sheets"}
+rated_bf16: {value: 7.492TFLOP/s, published: "stas00/ml-engineering, data sheets"}

@@ -6,8 +6,6 @@ extends: cc-8.7
 notes: >-
   Jetson AGX Orin 64GB in its highest power mode. The driver calls every Orin module "Orin", so a trace from
   a smaller one needs its own sms, clock and bandwidths.
-sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
 sms: {value: 16, published: deviceQuery output}
 clock: {value: 1300MHz, published: deviceQuery output}
 gpcs: {value: [8, 8], assumed: an even spread over 2 GPCs}
@@ -16,9 +14,7 @@ launch_call: {value: 8us, assumed: a slow Arm host}
 fp64_peak: {value: 0.0052TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.333TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.666TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 1TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 2TFLOP/s, assumed: 75% of A100's rate a cycle}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 250, assumed: as A40}
 l2_read_bandwidth: {value: 520GB/s, assumed: 25 bytes per cycle per SM}
 l2_copy_bandwidth: {value: 520GB/s, assumed: 25 bytes per cycle per SM}
@@ -32,3 +28,6 @@ pinned_out_bandwidth: {value: 35GB/s, assumed: a copy within the memory that it 
 duplex_bandwidth: {value: 18GB/s, assumed: one copy engine}
 device_copy_bandwidth: {value: 80GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 175GB/s, assumed: as fast as reading}
+memory_size: {value: 64GiB, assumed: "the largest module, shared with the host"}
+power_limit: {value: 60W, assumed: "the highest power mode, with the CPU"}
+rated_bf16: {value: 2.663TFLOP/s, assumed: A100's rate per cycle}

@@ -7,6 +7,7 @@ sources:
   query: deviceQuery output in thamada/nvidia-smi
   fluid: ProjectPhysX/FluidX3D, benchmark table
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
+  sheets: voidful/gpu-info-api, data sheets
 sms: {value: 58, published: query}
 clock: {value: 2040MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 10], assumed: an even spread over 5 GPCs}
@@ -15,9 +16,7 @@ dispatch_interval: {value: 0.657ns, assumed: "L40's cycles in gpu-small-kernels 
 fp64_peak: {value: 0.00816TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.522TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.522TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0.788TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 1.58TFLOP/s, published: gemm}
-fp8_peak: {value: 2.84TFLOP/s, assumed: "1.8 times the bf16 rate, as on H100"}
 l2_latency: {value: 274, assumed: as L40 in RRZE-HPC/gpu-benches}
 l2_read_bandwidth: {value: 2130GB/s, assumed: "L40's, by cache size and clock"}
 l2_copy_bandwidth: {value: 1740GB/s, assumed: "L40's, by cache size and clock"}
@@ -28,3 +27,6 @@ dram_pin_bandwidth: {value: 300GB/s, published: fluid}
 sm_bandwidth: {value: 100GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 114GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 247GB/s, assumed: as fast as reading}
+memory_size: {value: 24GiB, published: sheets}
+power_limit: {value: 72W, published: sheets}
+rated_bf16: {value: 2.086TFLOP/s, published: sheets}

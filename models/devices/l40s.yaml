@@ -9,6 +9,7 @@ sources:
   query: deviceQuery output in thamada/nvidia-smi
   fluid: ProjectPhysX/FluidX3D, benchmark table
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
+  book: stas00/ml-engineering, data sheets
 sms: {value: 142, published: query}
 clock: {value: 2520MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 10], assumed: an even spread over 12 GPCs}
@@ -17,9 +18,7 @@ dispatch_interval: {value: 0.532ns, assumed: "L40's cycles in gpu-small-kernels 
 fp64_peak: {value: 0.0101TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.645TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.645TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0.887TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 1.77TFLOP/s, published: gemm}
-fp8_peak: {value: 3.19TFLOP/s, assumed: "1.8 times the bf16 rate, as on H100"}
 l2_latency: {value: 274, assumed: as L40 in RRZE-HPC/gpu-benches}
 l2_read_bandwidth: {value: 5200GB/s, assumed: as L40 in RRZE-HPC/gpu-benches}
 l2_copy_bandwidth: {value: 4250GB/s, assumed: as L40 in RRZE-HPC/gpu-benches}
@@ -30,3 +29,6 @@ dram_pin_bandwidth: {value: 864GB/s, published: fluid}
 sm_bandwidth: {value: 123GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 398GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 845GB/s, assumed: as fast as reading}
+memory_size: {value: 48GiB, published: book}
+power_limit: {value: 350W, published: book}
+rated_bf16: {value: 2.549TFLOP/s, published: book}

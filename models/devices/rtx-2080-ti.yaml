@@ -5,9 +5,9 @@ aliases: [2080ti, rtx2080ti, GeForce RTX 2080 Ti]
 extends: cc-7.5
 notes: GeForce RTX 2080 Ti.
 sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
   mt4g: caps-tum/mt4g, sample results
   fluid: ProjectPhysX/FluidX3D, benchmark table
+  sheets: voidful/gpu-info-api, data sheets
 sms: {value: 68, published: mt4g}
 clock: {value: 1545MHz, published: mt4g}
 gpcs: {value: [12, 12, 12, 12, 10, 10], assumed: an even spread over 6 GPCs}
@@ -17,9 +17,7 @@ tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half r
 fp64_peak: {value: 0.00618TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.198TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.396TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0, published: guide}
 bf16_peak: {value: 0.791TFLOP/s, assumed: has no bf16; 512 fp16 operations per cycle per SM}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 176, published: mt4g}
 l2_read_bandwidth: {value: 2100GB/s, assumed: "20 bytes per cycle per SM, as on V100"}
 l2_copy_bandwidth: {value: 2100GB/s, assumed: "20 bytes per cycle per SM, as on V100"}
@@ -30,3 +28,7 @@ dram_pin_bandwidth: {value: 616GB/s, published: fluid}
 sm_bandwidth: {value: 76GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 264GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 584GB/s, assumed: as fast as reading}
+memory_size: {value: 11GiB, published: sheets}
+power_limit: {value: 250W, published: sheets}
+rated_bf16: {value: 0.7912TFLOP/s, assumed: half of the rate with fp16 accumulation in voidful/gpu-info-api}
+int8_peak: {times: 4, of: bf16_peak, assumed: GeForce cards do not halve the int8 rate}

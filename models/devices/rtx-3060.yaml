@@ -5,8 +5,9 @@ aliases: [3060, rtx3060, GeForce RTX 3060]
 extends: cc-8.6
 notes: GeForce RTX 3060 with 12 GB.
 sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
   fluid: ProjectPhysX/FluidX3D, benchmark table
+  sheets: voidful/gpu-info-api, data sheets
+  mfu: karpathy/llm.c, rates from NVIDIA's white papers
 sms: {value: 28, published: Nsight Systems device record in morluto/flameox}
 clock: {value: 1777MHz, published: Nsight Systems device record in morluto/flameox}
 gpcs: {value: [10, 10, 8], assumed: an even spread over 3 GPCs}
@@ -16,9 +17,7 @@ tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half r
 fp64_peak: {value: 0.00711TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.455TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.455TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0.475TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 0.95TFLOP/s, assumed: the RTX 3090's rate for each SM}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 250, assumed: as A40}
 l2_read_bandwidth: {value: 955GB/s, assumed: "A40's, by cache size and clock"}
 l2_copy_bandwidth: {value: 1090GB/s, assumed: "A40's, by cache size and clock"}
@@ -29,3 +28,7 @@ dram_pin_bandwidth: {value: 360GB/s, published: fluid}
 sm_bandwidth: {value: 87GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 162GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 329GB/s, assumed: as fast as reading}
+memory_size: {value: 12GiB, published: sheets}
+power_limit: {value: 170W, published: sheets}
+rated_bf16: {value: 0.9107TFLOP/s, published: mfu}
+int8_peak: {times: 4, of: bf16_peak, assumed: GeForce cards do not halve the int8 rate}

@@ -5,10 +5,11 @@ aliases: [3090, rtx3090, GeForce RTX 3090]
 extends: cc-8.6
 notes: GeForce RTX 3090.
 sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
   query: deviceQuery output in thamada/nvidia-smi
   fluid: ProjectPhysX/FluidX3D, benchmark table
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
+  sheets: voidful/gpu-info-api, data sheets
+  mfu: karpathy/llm.c, rates from NVIDIA's white papers
 sms: {value: 82, published: query}
 clock: {value: 1695MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 12, 12, 10], assumed: an even spread over 7 GPCs}
@@ -18,9 +19,7 @@ tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half r
 fp64_peak: {value: 0.00678TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.434TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.434TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0.476TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 0.951TFLOP/s, published: gemm}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 250, assumed: as A40}
 l2_read_bandwidth: {value: 2430GB/s, assumed: A40's at this clock}
 l2_copy_bandwidth: {value: 2780GB/s, assumed: A40's at this clock}
@@ -31,3 +30,7 @@ dram_pin_bandwidth: {value: 936GB/s, published: fluid}
 sm_bandwidth: {value: 83GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 414GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 856GB/s, assumed: as fast as reading}
+memory_size: {value: 24GiB, published: sheets}
+power_limit: {value: 350W, published: sheets}
+rated_bf16: {value: 0.8671TFLOP/s, published: mfu}
+int8_peak: {times: 4, of: bf16_peak, assumed: GeForce cards do not halve the int8 rate}

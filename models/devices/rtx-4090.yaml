@@ -9,6 +9,8 @@ sources:
   dewing: markdewing/AI_kernels, latency
   fluid: ProjectPhysX/FluidX3D, benchmark table
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
+  sheets: voidful/gpu-info-api, data sheets
+  mfu: karpathy/llm.c, rates from NVIDIA's white papers
 sms: {value: 128, published: query}
 clock: {value: 2520MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 12, 12, 12, 12, 12, 10, 10], assumed: an even spread over 11 GPCs}
@@ -18,9 +20,7 @@ tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half r
 fp64_peak: {value: 0.0101TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.645TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.645TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0.698TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 1.4TFLOP/s, published: gemm}
-fp8_peak: {value: 2.51TFLOP/s, assumed: "1.8 times the bf16 rate, as on H100"}
 l2_latency: {value: 296, published: dewing}
 l2_read_bandwidth: {value: 4690GB/s, assumed: "L40's, by SMs"}
 l2_copy_bandwidth: {value: 3830GB/s, assumed: "L40's, by SMs"}
@@ -31,3 +31,7 @@ dram_pin_bandwidth: {value: 1008GB/s, published: fluid}
 sm_bandwidth: {value: 123GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 442GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 921GB/s, assumed: as fast as reading}
+memory_size: {value: 24GiB, published: sheets}
+power_limit: {value: 450W, published: sheets}
+rated_bf16: {value: 1.291TFLOP/s, published: mfu}
+int8_peak: {times: 4, of: bf16_peak, assumed: GeForce cards do not halve the int8 rate}

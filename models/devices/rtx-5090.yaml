@@ -7,6 +7,7 @@ notes: GeForce RTX 5090.
 sources:
   dewing: markdewing/AI_kernels, latency
   fluid: ProjectPhysX/FluidX3D, benchmark table
+  sheets: voidful/gpu-info-api, data sheets
 sms: {value: 170, published: "Linux Format, May 2025"}
 clock: {value: 2407MHz, published: "Linux Format, May 2025"}
 gpcs: {value: [16, 16, 16, 16, 16, 16, 16, 16, 14, 14, 14], assumed: an even spread over 11 GPCs}
@@ -16,9 +17,7 @@ tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half r
 fp64_peak: {value: 0.00963TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.616TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.616TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0.668TFLOP/s, assumed: half the bf16 rate}
 bf16_peak: {value: 1.34TFLOP/s, assumed: the RTX 4090's rate per cycle per SM}
-fp8_peak: {value: 2.4TFLOP/s, assumed: "1.8 times the bf16 rate, as on H100"}
 l2_latency: {value: 360, published: dewing}
 l2_read_bandwidth: {value: 6020GB/s, assumed: "L40's, by SMs and clock"}
 l2_copy_bandwidth: {value: 4920GB/s, assumed: "L40's, by SMs and clock"}
@@ -29,3 +28,8 @@ dram_pin_bandwidth: {value: 1792GB/s, published: fluid}
 sm_bandwidth: {value: 118GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 737GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 1637GB/s, assumed: as fast as reading}
+memory_size: {value: 32GiB, published: sheets}
+power_limit: {value: 575W, published: sheets}
+rated_bf16: {value: 1.232TFLOP/s, assumed: half of the rate with fp16 accumulation in voidful/gpu-info-api}
+int8_peak: {times: 4, of: bf16_peak, assumed: GeForce cards do not halve the int8 rate}
+fp4_peak: {times: 8, of: bf16_peak, assumed: GeForce cards do not halve the fp4 rate}

@@ -5,8 +5,8 @@ aliases: [tesla-t4, NVIDIA T4]
 extends: cc-7.5
 notes: T4. It draws at most 70 W, so long heavy kernels run below this clock.
 sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
   clpeak: krrishnarraj/clpeak, results
+  sheets: voidful/gpu-info-api, data sheets
 sms: {value: 40, published: clpeak}
 clock: {value: 1590MHz, published: clpeak}
 gpcs: {value: [8, 8, 8, 8, 8], assumed: an even spread over 5 GPCs}
@@ -15,9 +15,7 @@ dispatch_interval: {value: 1.69ns, assumed: "V100's cycles, at this clock"}
 fp64_peak: {value: 0.00636TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.204TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.407TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0, published: guide}
 bf16_peak: {value: 1TFLOP/s, assumed: "has no bf16; 60% of the data sheet's 65 TFLOP/s in fp16, for the power cap"}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 176, assumed: as RTX 2080 Ti}
 l2_read_bandwidth: {value: 1270GB/s, assumed: "20 bytes per cycle per SM, as on V100"}
 l2_copy_bandwidth: {value: 1270GB/s, assumed: "20 bytes per cycle per SM, as on V100"}
@@ -28,3 +26,6 @@ dram_pin_bandwidth: {value: 320GB/s, published: Nsight Systems device record in 
 sm_bandwidth: {value: 78GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 120GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 263GB/s, assumed: as fast as reading}
+memory_size: {value: 16GiB, published: sheets}
+power_limit: {value: 70W, published: sheets}
+rated_bf16: {value: 1.62TFLOP/s, published: sheets}

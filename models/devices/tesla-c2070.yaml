@@ -5,7 +5,7 @@ aliases: [c2070, Tesla C2050, Tesla C2050 / C2070, Tesla M2070, Tesla S2050]
 extends: cc-2.0
 notes: Tesla C2070, of 2010. Little is published for it, so expect trends, not times.
 sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
+  sheets: voidful/gpu-info-api, data sheets
 sms: {value: 14, published: deviceQuery of the same chip in yrmo/AlexNet-Source-Code}
 clock: {value: 1150MHz, published: voidful/gpu-info-api}
 gpcs: {value: [4, 4, 3, 3], assumed: an even spread over 4 GPCs}
@@ -13,9 +13,6 @@ l2_size: {value: 768KiB, published: deviceQuery of the same chip in yrmo/AlexNet
 fp64_peak: {value: 0.0368TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.0736TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.0736TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0, published: guide}
-bf16_peak: {value: 0, published: guide}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 360, assumed: typical of Fermi}
 l2_read_bandwidth: {value: 220GB/s, assumed: "32 bytes per cycle for each of 12 slices, at half the clock"}
 l2_copy_bandwidth: {value: 220GB/s, assumed: "32 bytes per cycle for each of 12 slices, at half the clock"}
@@ -26,3 +23,5 @@ dram_pin_bandwidth: {value: 144GB/s, published: voidful/gpu-info-api}
 sm_bandwidth: {value: 18GB/s, assumed: 32 bytes at half the clock}
 device_copy_bandwidth: {value: 52GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 120GB/s, assumed: as fast as reading}
+memory_size: {value: 6GiB, published: sheets}
+power_limit: {value: 247W, published: sheets}

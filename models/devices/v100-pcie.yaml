@@ -5,12 +5,12 @@ aliases: [Tesla V100-PCIE-32GB]
 extends: cc-7.0
 notes: V100 as a PCIe card.
 sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
   chase: RRZE-HPC/gpu-benches, gpu-latency
   cache: RRZE-HPC/gpu-benches, gpu-cache
   dewing: markdewing/AI_kernels, latency
   clpeak: krrishnarraj/clpeak, results
   fluid: ProjectPhysX/FluidX3D, benchmark table
+  specs: gmasse/gpu-specs, data sheets
 sms: {value: 80, published: clpeak}
 clock: {value: 1380MHz, published: chase}
 gpcs: {value: [14, 14, 14, 14, 12, 12], assumed: an even spread over 6 GPCs}
@@ -19,9 +19,7 @@ dispatch_interval: {value: 1.94ns, assumed: "V100's cycles, at this clock"}
 fp64_peak: {value: 0.0883TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.177TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.353TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0, published: guide}
 bf16_peak: {value: 1.08TFLOP/s, assumed: has no bf16; the SXM2's fp16 rate at this clock}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 212, published: chase}
 l2_read_bandwidth: {value: 2437GB/s, published: cache}
 l2_copy_bandwidth: {value: 2437GB/s, assumed: as for reading}
@@ -33,3 +31,6 @@ sm_bandwidth: {value: 68GB/s, assumed: H100's bytes per cycle}
 pinned_in_bandwidth: {value: 12.35GB/s, published: "RRZE-HPC/gpu-benches, cuda-memcpy"}
 device_copy_bandwidth: {value: 404GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 867GB/s, assumed: as fast as reading}
+memory_size: {value: 16GiB, published: specs}
+power_limit: {value: 250W, published: specs}
+rated_bf16: {value: 1.4TFLOP/s, published: specs}

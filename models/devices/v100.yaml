@@ -7,12 +7,12 @@ notes: >-
   V100 SXM2. The latencies and bandwidths that gpu-benches gives are of the PCIe card, which has the same
   memory.
 sources:
-  guide: CUDA C++ Programming Guide, technical specifications per compute capability
   chase: RRZE-HPC/gpu-benches, gpu-latency
   cache: RRZE-HPC/gpu-benches, gpu-cache
   dewing: markdewing/AI_kernels, latency
   clpeak: krrishnarraj/clpeak, results
   fluid: ProjectPhysX/FluidX3D, benchmark table
+  specs: gmasse/gpu-specs, data sheets
 sms: {value: 80, published: clpeak}
 clock: {value: 1530MHz, published: "FluidX3D benchmark table, 15.67 TFLOP/s in fp32"}
 gpcs: {value: [14, 14, 14, 14, 12, 12], assumed: an even spread over 6 GPCs}
@@ -21,9 +21,7 @@ dispatch_interval: {value: 1.754ns, published: "set from the block-size puzzle o
 fp64_peak: {value: 0.0979TFLOP/s, assumed: the pipe's rate at this clock}
 fp32_peak: {value: 0.196TFLOP/s, assumed: the pipe's rate at this clock}
 fp16_peak: {value: 0.392TFLOP/s, assumed: the pipe's rate at this clock}
-tf32_peak: {value: 0, published: guide}
 bf16_peak: {value: 1.2TFLOP/s, assumed: has no bf16; its best fp16 GEMM in mag-/gpu_benchmark}
-fp8_peak: {value: 0, published: guide}
 l2_latency: {value: 212, published: chase}
 l2_read_bandwidth: {value: 2437GB/s, published: cache}
 l2_copy_bandwidth: {value: 2437GB/s, assumed: as for reading}
@@ -35,3 +33,6 @@ sm_bandwidth: {value: 75GB/s, assumed: H100's bytes per cycle}
 pinned_in_bandwidth: {value: 12.35GB/s, published: "RRZE-HPC/gpu-benches, cuda-memcpy"}
 device_copy_bandwidth: {value: 404GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 867GB/s, assumed: as fast as reading}
+memory_size: {value: 16GiB, published: specs}
+power_limit: {value: 300W, published: specs}
+rated_bf16: {value: 1.562TFLOP/s, published: specs}

@@ -18,11 +18,10 @@ double gs_bandwidth_at(const gs_device *device, gs_level level, double store_sha
 }
 
 gs_flop_type gs_type_on(const gs_device *device, gs_flop_type type) {
-    static const gs_flop_type wider[GS_FLOP_TYPE_COUNT] = {[GS_FLOP_FP8] = GS_FLOP_BF16,
-                                                           [GS_FLOP_BF16] = GS_FLOP_FP16,
-                                                           [GS_FLOP_FP16] = GS_FLOP_FP32,
-                                                           [GS_FLOP_TF32] = GS_FLOP_FP32,
-                                                           [GS_FLOP_FP64] = GS_FLOP_FP32};
+    static const gs_flop_type wider[GS_FLOP_TYPE_COUNT] = {
+        [GS_FLOP_FP4] = GS_FLOP_FP8,   [GS_FLOP_INT8] = GS_FLOP_BF16, [GS_FLOP_FP64_TENSOR] = GS_FLOP_FP64,
+        [GS_FLOP_FP8] = GS_FLOP_BF16,  [GS_FLOP_BF16] = GS_FLOP_FP16, [GS_FLOP_FP16] = GS_FLOP_FP32,
+        [GS_FLOP_TF32] = GS_FLOP_FP32, [GS_FLOP_FP64] = GS_FLOP_FP32};
     while (type != GS_FLOP_FP32 && device->peak_flops[type] <= 0)
         type = wider[type];
     return type;

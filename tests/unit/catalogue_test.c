@@ -101,7 +101,7 @@ static void check_own_parameters(const gs_profile *profile, const gs_embedded_fi
                                       "gpcs",
                                       "l2_size",
                                       "fp32_peak",
-                                      "bf16_peak",
+                                      "memory_size",
                                       "sm_bandwidth",
                                       "l2_read_bandwidth",
                                       "dram_latency",

@@ -60,6 +60,45 @@ static void an_unknown_architecture_takes_the_nearest_as_assumed(void **state) {
     gs_profile_free(profile);
 }
 
+static void a_stored_profile_gets_the_types_of_its_architecture_at_its_own_rates(void **state) {
+    (void)state;
+    write_file("chip.yaml", MEASURED_CHIP "bf16_peak: 2TFLOP/s\nfp64_peak: 100GFLOP/s");
+    gs_device chip = device_named("chip.yaml");
+    assert_near(chip.peak_flops[GS_FLOP_INT8], 4e12, 0);
+    assert_near(chip.peak_flops[GS_FLOP_FP64_TENSOR], 190e9, 0);
+    assert_near(chip.rated_bf16, 2.5e12, 0);
+    assert_true(chip.peak_flops[GS_FLOP_FP4] == 0 && chip.memory_size == 0 && chip.power_limit == 0);
+}
+
+static void a_calibration_takes_the_data_sheet_of_its_gpu_from_the_catalogue(void **state) {
+    (void)state;
+    write_file("mine.yaml", "title: NVIDIA GeForce RTX 4090\ncompute_capability: 8.9\nbf16_peak: 1TFLOP/s");
+    gs_profile *mine = open_profile("mine.yaml");
+    assert_true(mine->device.memory_size == 24LL << 30 && mine->device.power_limit == 450);
+    assert_int_equal(basis_of(mine, "power_limit"), GS_PUBLISHED);
+    assert_near(mine->device.peak_flops[GS_FLOP_INT8], 4e12, 0);
+    gs_profile_free(mine);
+    write_file("small.yaml", "title: Orin\ncompute_capability: 8.7\nsms: 8");
+    assert_true(device_named("small.yaml").memory_size == 0);
+}
+
+static void a_ratio_follows_a_profile_but_not_a_single_change(void **state) {
+    (void)state;
+    write_file("slow.yaml", "extends: a100\nbf16_peak: 1TFLOP/s");
+    assert_near(device_named("slow.yaml").peak_flops[GS_FLOP_TF32], 0.5e12, 0);
+    static const char change[] = "{extends: a100, bf16_peak: 1TFLOP/s}";
+    gs_error error;
+    gs_document *document = gs_yaml_read_text("change", change, strlen(change), &error);
+    gs_profile *changed = gs_profile_from_node(document->root, &gs_file_loader, &error);
+    gs_document *written = gs_profile_to_document(changed);
+    gs_profile *reread = gs_profile_from_node(written->root, &gs_file_loader, &error);
+    assert_near(reread->device.peak_flops[GS_FLOP_TF32], device_named("a100").peak_flops[GS_FLOP_TF32], 0);
+    gs_profile_free(changed);
+    gs_profile_free(reread);
+    gs_document_free(document);
+    gs_document_free(written);
+}
+
 static void extending_keeps_marks_and_resembling_drops_them(void **state) {
     (void)state;
     mkdir("gpus", 0777);
@@ -208,6 +247,9 @@ int main(void) {
         scratch_test(a_profile_builds_on_its_architecture),
         scratch_test(an_unknown_architecture_takes_the_nearest_as_assumed),
         scratch_test(extending_keeps_marks_and_resembling_drops_them),
+        scratch_test(a_ratio_follows_a_profile_but_not_a_single_change),
+        scratch_test(a_calibration_takes_the_data_sheet_of_its_gpu_from_the_catalogue),
+        scratch_test(a_stored_profile_gets_the_types_of_its_architecture_at_its_own_rates),
         scratch_test(nothing_measured_passes_to_another_gpu),
         cmocka_unit_test(nothing_is_measured_in_a_run_on_mig_slices),
         scratch_test(too_wide_an_interval_is_no_measurement),

@@ -86,7 +86,7 @@ static void spelled_quantities_read_back(void **state) {
     (void)state;
     uint64_t seed = 1;
     for (int i = 0; i < 6000; i++) {
-        gs_unit unit = (gs_unit)(i % (GS_UNIT_FLOPS + 1));
+        gs_unit unit = (gs_unit)(i % (GS_UNIT_POWER + 1));
         double value = pow(10, 21 * gs_random_share(&seed) - 4) * (i % 7 ? 1 : -1), parsed = 0;
         value = unit == GS_UNIT_TIME || i % 5 == 0 ? round(value) : value;
         gs_error error;

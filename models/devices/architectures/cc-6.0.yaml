@@ -36,3 +36,10 @@ pinned_in_bandwidth: {value: 12.3GB/s, assumed: usual for PCIe 3.0 x16}
 pinned_out_bandwidth: {value: 12.8GB/s, assumed: usual for PCIe 3.0 x16}
 duplex_bandwidth: {value: 10.3GB/s, assumed: usual for PCIe 3.0 x16}
 block_order: {value: by_room, assumed: as on Volta}
+bf16_peak: {value: 0, published: guide}
+rated_bf16: {value: 0, published: guide}
+tf32_peak: {value: 0, published: guide}
+fp8_peak: {value: 0, published: guide}
+int8_peak: {value: 0, published: guide}
+fp4_peak: {value: 0, published: guide}
+fp64_tensor_peak: {value: 0, published: guide}

@@ -38,3 +38,9 @@ pinned_in_bandwidth: {value: 25GB/s, assumed: usual for PCIe 4.0 x16}
 pinned_out_bandwidth: {value: 26GB/s, assumed: usual for PCIe 4.0 x16}
 duplex_bandwidth: {value: 21GB/s, assumed: usual for PCIe 4.0 x16}
 block_order: {value: in_pairs, published: "nicolaswilde/thread-block-scheduling, maps of blocks to SMs on an RTX 3090"}
+bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
+tf32_peak: {times: 0.5, of: bf16_peak, assumed: "half the 16-bit rate, as in the data sheet"}
+fp8_peak: {value: 0, published: guide}
+int8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}
+fp4_peak: {value: 0, published: guide}
+fp64_tensor_peak: {value: 0, published: guide}

@@ -28,3 +28,9 @@ fp16_interval: {value: 1, published: rates}
 fp64_interval: {value: 2, published: rates}
 sfu_interval: {value: 8, published: rates}
 tensor_interval: {value: 6.66, assumed: as measured on H100 SXM}
+bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
+tf32_peak: {times: 0.5, of: bf16_peak, assumed: "half the 16-bit rate, as in the data sheet"}
+fp8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}
+int8_peak: {times: 1, of: fp8_peak, assumed: "the fp8 rate, as in the data sheet"}
+fp4_peak: {value: 0, published: guide}
+fp64_tensor_peak: {times: 1.8, of: fp64_peak, assumed: "90% of the data sheet's rate, which is twice the fp64 pipe's"}

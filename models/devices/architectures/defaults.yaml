@@ -138,3 +138,9 @@ memset_bandwidth: 2900GB/s
 copy_dram_share: {value: 0.95, assumed: a closed queue never quite fills}
 copy_kernel_threads: {value: 512, assumed: a typical block}
 inline_copy_bytes: {value: 64KiB, assumed: as older CUDA guides state}
+int8_peak: {times: 1, of: fp8_peak, assumed: as on H100}
+fp4_peak: 0
+fp64_tensor_peak: {times: 1.8, of: fp64_peak, assumed: as on H100}
+memory_size: {value: 0, assumed: not known}
+power_limit: {value: 0W, assumed: not known}
+rated_bf16: {times: 1.25, of: bf16_peak, assumed: a large GEMM usually reaches 80% of it}

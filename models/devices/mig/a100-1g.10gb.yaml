@@ -16,3 +16,4 @@ dram_copy_bandwidth: {value: 237GB/s, assumed: 1/8 of the whole GPU}
 dram_pin_bandwidth: {value: 255GB/s, assumed: 1/8 of the whole GPU}
 device_copy_bandwidth: {value: 108GB/s, assumed: 1/8 of the whole GPU}
 memset_bandwidth: {value: 222GB/s, assumed: 1/8 of the whole GPU}
+memory_size: {value: 10GiB, published: mig}

@@ -16,3 +16,4 @@ dram_copy_bandwidth: {value: 182GB/s, assumed: 1/8 of the whole GPU}
 dram_pin_bandwidth: {value: 194GB/s, assumed: 1/8 of the whole GPU}
 device_copy_bandwidth: {value: 86GB/s, assumed: 1/8 of the whole GPU}
 memset_bandwidth: {value: 188GB/s, assumed: 1/8 of the whole GPU}
+memory_size: {value: 5GiB, published: mig}

@@ -16,3 +16,4 @@ dram_copy_bandwidth: {value: 364GB/s, assumed: 2/8 of the whole GPU}
 dram_pin_bandwidth: {value: 389GB/s, assumed: 2/8 of the whole GPU}
 device_copy_bandwidth: {value: 173GB/s, assumed: 2/8 of the whole GPU}
 memset_bandwidth: {value: 375GB/s, assumed: 2/8 of the whole GPU}
+memory_size: {value: 10GiB, published: mig}

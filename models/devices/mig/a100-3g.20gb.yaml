@@ -16,3 +16,4 @@ dram_copy_bandwidth: {value: 728GB/s, assumed: 4/8 of the whole GPU}
 dram_pin_bandwidth: {value: 778GB/s, assumed: 4/8 of the whole GPU}
 device_copy_bandwidth: {value: 346GB/s, assumed: 4/8 of the whole GPU}
 memset_bandwidth: {value: 750GB/s, assumed: 4/8 of the whole GPU}
+memory_size: {value: 20GiB, published: mig}

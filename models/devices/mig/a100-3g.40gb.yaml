@@ -16,3 +16,4 @@ dram_copy_bandwidth: {value: 946GB/s, assumed: 4/8 of the whole GPU}
 dram_pin_bandwidth: {value: 1020GB/s, assumed: 4/8 of the whole GPU}
 device_copy_bandwidth: {value: 434GB/s, assumed: 4/8 of the whole GPU}
 memset_bandwidth: {value: 888GB/s, assumed: 4/8 of the whole GPU}
+memory_size: {value: 40GiB, published: mig}

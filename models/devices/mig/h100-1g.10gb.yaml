@@ -16,3 +16,4 @@ dram_copy_bandwidth: {value: 392GB/s, assumed: 1/8 of the whole GPU}
 dram_pin_bandwidth: {value: 419GB/s, assumed: 1/8 of the whole GPU}
 device_copy_bandwidth: {value: 192GB/s, assumed: 1/8 of the whole GPU}
 memset_bandwidth: {value: 412GB/s, assumed: 1/8 of the whole GPU}
+memory_size: {value: 10GiB, published: mig}

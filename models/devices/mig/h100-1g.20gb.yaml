@@ -16,3 +16,4 @@ dram_copy_bandwidth: {value: 783GB/s, assumed: 2/8 of the whole GPU}
 dram_pin_bandwidth: {value: 838GB/s, assumed: 2/8 of the whole GPU}
 device_copy_bandwidth: {value: 384GB/s, assumed: 2/8 of the whole GPU}
 memset_bandwidth: {value: 823GB/s, assumed: 2/8 of the whole GPU}
+memory_size: {value: 20GiB, published: mig}

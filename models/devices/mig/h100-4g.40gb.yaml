@@ -16,3 +16,4 @@ dram_copy_bandwidth: {value: 1566GB/s, assumed: 4/8 of the whole GPU}
 dram_pin_bandwidth: {value: 1676GB/s, assumed: 4/8 of the whole GPU}
 device_copy_bandwidth: {value: 769GB/s, assumed: 4/8 of the whole GPU}
 memset_bandwidth: {value: 1646GB/s, assumed: 4/8 of the whole GPU}
+memory_size: {value: 40GiB, published: mig}
