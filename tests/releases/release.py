@@ -202,7 +202,8 @@ def record(arguments, probes):
     shutil.copytree(Path(source, "examples"), folder / "examples")
     for stored in HERE.glob("format-*"):
         shutil.copytree(stored, folder / stored.name)
-    shutil.copy(HERE / "client.c", folder / "examples")
+    for client in HERE.glob("*client.c"):
+        shutil.copy(client, folder / "examples")
     shutil.copy(HERE / "probes.ini", folder)
     probes.build_examples(arguments.cc)
     write = [HERE / "write-files", source, probes.build]
