@@ -14,10 +14,21 @@ enum {
     OPTION_RANGE,
     OPTION_COUNTERS,
     OPTION_RECORDED_ON,
+    OPTION_STEPS,
+    OPTION_PEAK_MEMORY,
     OPTION_SHARE,
     OPTION_POLICY,
     OPTION_EXACT,
 };
+
+static void check_size(const struct argp_state *state, const char *option, const char *text) {
+    double bytes = 0;
+    gs_error error;
+    if (!gs_parse_quantity(text, GS_UNIT_BYTES, &bytes, &error))
+        argp_error(state, "%s: %s", option, error.message);
+    else if (bytes < 1 << 10) // most likely gigabytes
+        argp_error(state, "%s takes a size with its unit, as in 60GiB, not '%s'", option, text);
+}
 
 static error_t parse_input(int key, char *value, struct argp_state *state) {
     gs_workload_options *options = state->input;
@@ -47,6 +58,15 @@ static error_t parse_input(int key, char *value, struct argp_state *state) {
     case OPTION_COUNTERS:
         trace->counters = value;
         return 0;
+    case OPTION_STEPS:
+        if (!gs_whole_value(state, "--steps", value, GS_UNIT_NUMBER))
+            argp_error(state, "--steps must be above 0");
+        GS_PUSH(options->settings, gs_arena_format(&options->arena, "steps=%s", value));
+        return 0;
+    case OPTION_PEAK_MEMORY:
+        check_size(state, "--peak-memory", value);
+        GS_PUSH(options->settings, gs_arena_format(&options->arena, "peak_memory=%s", value));
+        return 0;
     case ARGP_KEY_END:
         if (!options->files.count)
             argp_error(state, "name a scenario or a trace");
@@ -67,6 +87,10 @@ static const struct argp_option input_options[] = {
      0},
     {"counters", OPTION_COUNTERS, "FILE", 0, "Nsight Compute's export for the same kernels", 0},
     {"recorded-on", OPTION_RECORDED_ON, "GPU", 0, "The GPU that ran the trace, if the trace does not say", 0},
+    {"steps", OPTION_STEPS, "N", 0, "How many training or inference steps it holds, in place of those found",
+     0},
+    {"peak-memory", OPTION_PEAK_MEMORY, "SIZE", 0, "The GPU memory that it needs, in place of that recorded",
+     0},
     {0}};
 
 const struct argp gs_input_argp = {.options = input_options, .parser = parse_input};

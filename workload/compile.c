@@ -81,6 +81,18 @@ static bool compile_jobs(gs_compiler *compiler, const gs_node *root) {
     return true;
 }
 
+// The top level's, else the sum of the jobs'.
+static bool read_peak_memory(const gs_node *root, int64_t *bytes, gs_error *error) {
+    const gs_node *jobs = gs_node_get(root, "jobs");
+    for (const gs_node *job = jobs ? jobs->first : NULL; job; job = job->next) {
+        int64_t own = 0;
+        if (!gs_read_size(gs_node_get(job, "peak_memory"), GS_MAX_BYTES, &own, error))
+            return false;
+        *bytes += own;
+    }
+    return gs_read_size(gs_node_get(root, "peak_memory"), GS_MAX_BYTES, bytes, error);
+}
+
 gs_model *gs_compile(const gs_document *description, const gs_loader *loader, const gs_listener *listener,
                      gs_error *error) {
     gs_compiler compiler = {
@@ -90,7 +102,9 @@ gs_model *gs_compile(const gs_document *description, const gs_loader *loader, co
               compile_settings(&compiler, root) && mark_mig_slices(&compiler, root) &&
               gs_compile_partitions(&compiler, gs_node_get(root, "partitions"), GS_NONE,
                                     &compiler.shared_partitions) &&
-              compile_jobs(&compiler, root) && gs_check_size(compiler.model, root->place, error);
+              compile_jobs(&compiler, root) && gs_check_size(compiler.model, root->place, error) &&
+              gs_compile_iterations(&compiler, root) &&
+              read_peak_memory(root, &compiler.model->peak_memory, error);
     if (ok)
         gs_warn_of_unrecorded_events(&compiler);
     compiler.model->event_count = (int)compiler.events.count;

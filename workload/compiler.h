@@ -110,6 +110,9 @@ gs_partition gs_sms_of(const gs_model *model, int partition);
 // compile_job.c. `job` is `root` itself in a plain scenario.
 bool gs_compile_job(gs_compiler *compiler, const gs_node *root, const gs_node *job);
 
+// compile_iterations.c: once the launches are counted.
+bool gs_compile_iterations(gs_compiler *compiler, const gs_node *root);
+
 // compile_streams.c. A null name is the default stream.
 bool gs_declare_streams(gs_compiler *compiler, const gs_node *map);
 bool gs_find_stream(gs_compiler *compiler, const gs_node *name, int *stream);

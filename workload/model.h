@@ -88,6 +88,25 @@ typedef enum gs_share {
 
 extern const char *const gs_share_names[GS_SHARE_MIG + 1];
 
+typedef enum gs_iteration_source {
+    GS_ITERATIONS_NONE,
+    GS_ITERATIONS_OUTDATED, // `steps` lists other launches than the program has
+    GS_ITERATIONS_GIVEN,
+    GS_ITERATIONS_ANNOTATED,
+    GS_ITERATIONS_REPEATED, // a trace's launches repeat
+    GS_ITERATIONS_TOP_LEVEL_REPEAT,
+    GS_ITERATIONS_REQUESTS,
+} gs_iteration_source;
+
+// The training or inference steps of a whole run. They do not bear on the simulation.
+typedef struct gs_iterations {
+    gs_iteration_source source;
+    int64_t count;           // 0 if none are known
+    const char *range;       // the name of those that annotate them, or null
+    const int64_t *launches; // of each; null if they share the whole run
+    int64_t before, after;   // launches that are in no whole step
+} gs_iterations;
+
 typedef struct gs_model {
     gs_device device;
     int connections;
@@ -103,6 +122,8 @@ typedef struct gs_model {
     GS_ARRAY(gs_job) jobs;
     int event_count, flag_count;
     int64_t launch_count; // kernel launches, with every repeat and request
+    gs_iterations iterations;
+    int64_t peak_memory; // bytes, of all jobs together; 0 if unknown
 
     gs_arena arena; // all that the above point to
 } gs_model;

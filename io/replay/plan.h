@@ -33,6 +33,9 @@ typedef struct gs_plan {
     double *waves;       // by kernel; 0 if it cannot launch on that device
     gs_indices *streams; // the activities of each, in order
 
+    // The calls of the kernels that lie nearest to the chosen window, before and after it.
+    gs_ns last_call_dropped, first_call_dropped;
+
     gs_ns launch_call, launch_latency, sync_latency;
     gs_ns gaps[GS_START_CAUSE_COUNT];
     gs_ns tolerance; // a start that is later than this needs an explanation
@@ -53,6 +56,10 @@ void gs_complete_calls(gs_plan *plan);
 bool gs_assign_programs(gs_plan *plan, gs_error *error);
 // causes.c: finds the dependencies, what each sync waited for, and the time that calls spent blocked.
 void gs_find_causes(gs_plan *plan);
+// iterations.c: adds `steps`, if the trace has any.
+void gs_describe_iterations(const gs_plan *plan, gs_document *document);
+// peak_memory.c: adds `peak_memory`, if allocations were recorded.
+void gs_describe_peak_memory(const gs_plan *plan, gs_document *document);
 // describe.c: adds the costs, streams, kernels and programs. The caller releases the table.
 struct gs_kernel_table gs_describe_plan(const gs_plan *plan, gs_document *document);
 // summary.c: explains the trace as recorded.

@@ -118,11 +118,20 @@ static window extent_on_gpu(const gs_plan *plan) {
     return extent;
 }
 
+static void note_dropped_call(gs_plan *plan, gs_ns call, bool is_early) {
+    if (is_early)
+        plan->last_call_dropped = GS_MAX(plan->last_call_dropped, call);
+    else
+        plan->first_call_dropped = GS_MIN(plan->first_call_dropped, call);
+}
+
 // Returns how many kernels are left.
 static size_t keep(gs_plan *plan, window started, window called) {
     gs_timeline *timeline = plan->timeline;
     size_t kept = 0, kernels = 0;
     size_t outside = 0;
+    plan->last_call_dropped = INT64_MIN;
+    plan->first_call_dropped = INT64_MAX;
     for (size_t i = 0; i < timeline->activities.count; i++) {
         gs_activity activity = timeline->activities.items[i];
         const gs_recorded_stream *stream = &timeline->streams.items[activity.stream];
@@ -136,6 +145,8 @@ static size_t keep(gs_plan *plan, window started, window called) {
                          call >= called.from && call <= called.to;
         if (is_inside)
             timeline->activities.items[kept++] = activity;
+        else if (activity.call != GS_NONE && activity.kind == GS_ACTIVITY_KERNEL)
+            note_dropped_call(plan, call, activity.start < started.from || call < called.from);
         *(is_inside ? &kernels : &outside) += activity.kind == GS_ACTIVITY_KERNEL;
     }
     timeline->activities.count = kept;

@@ -12,6 +12,7 @@ enum slot {
     PHASE, CATEGORY, NAME, PROCESS, THREAD, START, DURATION,
     GPU, STREAM, PRIORITY, CORRELATION, BYTES, GRID, BLOCK, REGISTERS, SHARED, BLOCKS_PER_SM,
     DIMS, TYPES, CONCRETE, ELEMENTS, ELEMENT_TYPE, SOURCE_STREAM, RECORD_CORRELATION,
+    DEVICE_TYPE, TOTAL_ALLOCATED,
     ID, MAJOR, MINOR, SMS, WARP_SIZE, THREADS_PER_SM, REGISTERS_PER_SM, SHARED_PER_SM, SHARED_PER_BLOCK,
 };
 
@@ -26,6 +27,8 @@ static const gs_json_field fields[] = {
     {"Input Dims", true, DIMS}, {"Input dims", true, DIMS}, {"Input type", true, TYPES},
     {"Concrete Inputs", true, CONCRETE}, {"In msg nelems", true, ELEMENTS}, {"dtype", true, ELEMENT_TYPE},
     {"wait_on_stream", true, SOURCE_STREAM}, {"wait_on_cuda_event_record_corr_id", true, RECORD_CORRELATION},
+    {"Device Type", true, DEVICE_TYPE}, {"Device Id", true, GPU}, {"Bytes", true, BYTES},
+    {"Total Allocated", true, TOTAL_ALLOCATED},
 
     {"id", false, ID}, {"computeMajor", false, MAJOR}, {"major", false, MAJOR},
     {"computeMinor", false, MINOR}, {"minor", false, MINOR},
@@ -225,9 +228,22 @@ static bool take_event(gs_timeline *timeline, values v, gs_error *error) {
     return true;
 }
 
+// What the caching allocator reserves beyond its tensors can be given back, so it is not counted.
+static bool take_allocation(gs_timeline *timeline, values v, gs_error *error) {
+    const int64_t cuda = 1; // in c10::DeviceType
+    gs_allocation allocation = {.change = number(v[BYTES], 0),
+                                .total = number(v[TOTAL_ALLOCATED], 0),
+                                .gpu = small_number(v[GPU], 0)};
+    if (number(v[DEVICE_TYPE], 0) == cuda && gs_parse_decimal(v[START], 3, &allocation.time))
+        GS_PUSH(timeline->allocations, allocation);
+    return gs_timeline_check_size(timeline, error);
+}
+
 static bool take_record(void *timeline, const gs_json_record *record, gs_error *error) {
     if (!strcmp(record->values[PHASE], "X"))
         return take_event(timeline, record->values, error) && gs_timeline_check_size(timeline, error);
+    if (!strcmp(record->values[NAME], "[memory]"))
+        return take_allocation(timeline, record->values, error);
     return !is_either(record->array, "deviceProperties", "computeProperties") ||
            take_device(timeline, record->values, error);
 }

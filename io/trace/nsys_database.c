@@ -18,6 +18,10 @@ enum {
     COPY_HOST_TO_HOST = 9,
     COPY_FIRST_MIGRATION = 11,
     MEMORY_PAGEABLE = 0,
+    MEMORY_DEVICE = 2,
+    MEMORY_ARRAY = 3,
+    MEMORY_DEVICE_STATIC = 5,
+    OPERATION_FREE = 1,
 };
 
 typedef struct reader {
@@ -84,13 +88,16 @@ static int thread_of(const reader *r) {
                               text_at(r->row, column(r, "globalTid")));
 }
 
-static int stream_of(const reader *r) {
-    int64_t id = number(r, "streamId", UINT32_MAX);
+static int gpu_of(const reader *r) {
     int key[] = {process_of(r, "globalPid"), small_number(r, "deviceId", 0)};
     int64_t gpu = gs_map_get(&r->gpus, key, sizeof key);
-    return id == UINT32_MAX
-               ? GS_NONE
-               : gs_timeline_stream(r->timeline, key[0], gpu == GS_ABSENT ? key[1] : (int)gpu, id);
+    return gpu == GS_ABSENT ? key[1] : (int)gpu;
+}
+
+static int stream_of(const reader *r) {
+    int64_t id = number(r, "streamId", UINT32_MAX);
+    return id == UINT32_MAX ? GS_NONE
+                            : gs_timeline_stream(r->timeline, process_of(r, "globalPid"), gpu_of(r), id);
 }
 
 static bool read_interval(const reader *r, gs_ns *start, gs_ns *end) {
@@ -249,6 +256,17 @@ static bool take_range(reader *r) {
     return true;
 }
 
+// Managed memory is left out, since it may exceed the GPU's.
+static bool take_allocation(reader *r) {
+    int64_t kind = number(r, "memKind", GS_NONE), bytes = number(r, "bytes", 0);
+    bool is_freed = number(r, "memoryOperationType", 0) == OPERATION_FREE;
+    if (bytes > 0 && (kind == MEMORY_DEVICE || kind == MEMORY_ARRAY || kind == MEMORY_DEVICE_STATIC))
+        GS_PUSH(r->timeline->allocations, (gs_allocation){.time = number(r, "start", 0),
+                                                          .change = is_freed ? -bytes : bytes,
+                                                          .gpu = gpu_of(r)});
+    return true;
+}
+
 static bool fail_to_read(const reader *r) {
     check_memory(sqlite3_errcode(r->database));
     return gs_fail_at(r->error, (gs_place){.file = r->timeline->path},
@@ -295,6 +313,7 @@ static bool read_tables(reader *r, const gs_listener *listener) {
         {"CUPTI_ACTIVITY_KIND_SYNCHRONIZATION", take_link},
         {"TARGET_INFO_CUDA_STREAM", take_priority},
         {"NVTX_EVENTS", take_range},
+        {"CUDA_GPU_MEMORY_USAGE_EVENTS", take_allocation},
     };
     sqlite3_db_config(r->database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL); // a view could run without end
     int status = sqlite3_prepare_v2(r->database, "SELECT value FROM StringIds WHERE id = ?", -1,

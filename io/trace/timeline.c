@@ -11,6 +11,7 @@ void gs_timeline_release(gs_timeline *timeline) {
     gs_free(timeline->calls.items);
     gs_free(timeline->links.items);
     gs_free(timeline->ranges.items);
+    gs_free(timeline->allocations.items);
     gs_free(timeline->kernels.items);
     gs_free(timeline->streams.items);
     gs_free(timeline->threads.items);
@@ -106,7 +107,8 @@ bool gs_timeline_add(gs_timeline *timeline, const gs_activity *activity, gs_plac
 
 bool gs_timeline_check_size(const gs_timeline *timeline, gs_error *error) {
     gs_place place = {.file = timeline->path};
-    if (timeline->activities.count + timeline->calls.count + timeline->ranges.count + timeline->links.count >
+    if (timeline->activities.count + timeline->calls.count + timeline->ranges.count + timeline->links.count +
+            timeline->allocations.count >
         GS_MAX_TRACE_RECORDS)
         return gs_fail_at(error, place, "the trace passes the limit of %d records; record fewer steps",
                           GS_MAX_TRACE_RECORDS);

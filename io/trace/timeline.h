@@ -107,6 +107,14 @@ typedef struct gs_host_range {
     bool is_operator;
 } gs_host_range;
 
+// GPU memory that was allocated, or freed if `change` is negative.
+typedef struct gs_allocation {
+    gs_ns time;
+    int64_t change;
+    int64_t total; // allocated on that GPU afterwards; 0 if it was not recorded
+    int gpu;
+} gs_allocation;
+
 typedef struct gs_recorded_stream {
     int process, gpu;
     int64_t id;
@@ -125,6 +133,7 @@ typedef struct gs_timeline {
     GS_ARRAY(gs_call) calls;
     GS_ARRAY(gs_call_link) links;
     GS_ARRAY(gs_host_range) ranges;
+    GS_ARRAY(gs_allocation) allocations;
     GS_ARRAY(gs_recorded_kernel) kernels;
     GS_ARRAY(gs_recorded_stream) streams;
     GS_ARRAY(gs_recorded_thread) threads;

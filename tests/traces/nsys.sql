@@ -41,3 +41,8 @@ INSERT INTO CUPTI_ACTIVITY_KIND_SYNCHRONIZATION VALUES (0, 14, 3, 83886080, 1), 
 CREATE TABLE NVTX_EVENTS (start, end, text, textId, globalTid);
 INSERT INTO NVTX_EVENTS VALUES (500, 6500, 'aten::sort, op_id = 4', NULL, 83886085),
   (150000, 600000, NULL, 10, 83886085), (100, NULL, 'a mark', NULL, 83886085);
+
+-- Kind 1 is pinned host memory, and operation 1 frees.
+CREATE TABLE CUDA_GPU_MEMORY_USAGE_EVENTS (start, globalPid, deviceId, bytes, memKind, memoryOperationType);
+INSERT INTO CUDA_GPU_MEMORY_USAGE_EVENTS VALUES (10, 83886080, 0, 300, 2, 0), (40, 83886080, 0, 100, 2, 0),
+  (20, 83886080, 0, 400, 2, 0), (25, 83886080, 0, 9000, 1, 0), (30, 83886080, 0, 300, 2, 1);

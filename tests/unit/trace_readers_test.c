@@ -189,6 +189,7 @@ static void reads_a_database(void **state) {
     assert_string_equal(value_at(&import, "kernels.produce.grid"), "12");
     assert_string_equal(value_at(&import, "kernels.produce.cluster"), "2");
     assert_string_equal(value_at(&import, "kernels.produce.measured.operator"), "aten::sort");
+    assert_string_equal(value_at(&import, "peak_memory"), "700");
     assert_int_equal(import.summary->kernels, 2);
     assert_true(has_note(&import, "--cuda-graph-trace=node"));
     assert_false(has_note(&import, "inferred"));
