@@ -117,7 +117,8 @@ static void change_architecture(changes *change, double compute_capability) {
     for (const gs_parameter *parameter = gs_parameters;
          parameters && parameter < gs_parameters + gs_parameter_count; parameter++) {
         const char *value = (const char *)&to->device + parameter->offset;
-        if (!memcmp((const char *)&from->device + parameter->offset, value, size_of_parameter(parameter)))
+        if (to->notes[parameter - gs_parameters].ratio_of ||
+            !memcmp((const char *)&from->device + parameter->offset, value, size_of_parameter(parameter)))
             continue;
         memcpy((char *)&change->base + parameter->offset, value, size_of_parameter(parameter));
         gs_add_copy(change->document, change->map, parameter->name,

@@ -2,7 +2,7 @@ format: 1
 name: a10
 title: NVIDIA A10
 extends: cc-8.6
-notes: A10. The A10G of AWS is another GPU, with 80 SMs and half the tensor rate.
+notes: A10. The A10G of AWS is another GPU, a10g.
 sources:
   fluid: ProjectPhysX/FluidX3D, benchmark table
   sheets: voidful/gpu-info-api, data sheets
@@ -11,9 +11,6 @@ clock: {value: 1695MHz, published: deviceQuery output}
 gpcs: {value: [12, 12, 12, 12, 12, 12], assumed: an even spread over 6 GPCs}
 l2_size: {value: 6MiB, published: deviceQuery output}
 dispatch_interval: {value: 0.702ns, assumed: "A40's cycles in gpu-small-kernels of RRZE-HPC/gpu-benches, at this clock"}
-fp64_peak: {value: 0.00678TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.434TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.434TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 1.22TFLOP/s, assumed: "70% of the data sheet's 125 TFLOP/s, for the power cap"}
 l2_latency: {value: 250, assumed: as A40}
 l2_read_bandwidth: {value: 2430GB/s, assumed: A40's at this clock}
@@ -22,7 +19,6 @@ dram_latency: {value: 550, assumed: as A40}
 dram_read_bandwidth: {value: 511GB/s, assumed: "85% of 600 GB/s, with ECC; set so that a kernel reaches 510 GB/s"}
 dram_copy_bandwidth: {value: 448GB/s, published: "ProjectPhysX/FluidX3D, benchmark table; set so that a kernel reaches 448 GB/s"}
 dram_pin_bandwidth: {value: 600GB/s, published: fluid}
-sm_bandwidth: {value: 83GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 224GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 510GB/s, assumed: as fast as reading}
 memory_size: {value: 24GiB, published: sheets}

@@ -1,7 +1,7 @@
 format: 1
 name: a100-40gb
 title: NVIDIA A100-SXM4-40GB
-aliases: [A100-SXM4-40GB, NVIDIA A100-PCIE-40GB, A100-PCIE-40GB, NVIDIA A100-PG509-200]
+aliases: [A100-SXM4-40GB, NVIDIA A100-PG509-200]
 extends: cc-8.0
 notes: A100 SXM4 with 40 GB.
 sources:
@@ -14,9 +14,6 @@ sms: {value: 108, published: clpeak}
 clock: {value: 1410MHz, published: clpeak}
 gpcs: {value: [16, 16, 16, 16, 16, 14, 14], assumed: an even spread over 7 GPCs}
 l2_size: {value: 40MiB, published: mt4g}
-fp64_peak: {value: 0.0902TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.18TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.722TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 2.51TFLOP/s, published: mamf}
 l2_latency: {value: 206, assumed: as with 80 GB}
 l2_read_bandwidth: {value: 5374GB/s, assumed: as with 80 GB}
@@ -25,7 +22,6 @@ dram_latency: {value: 551, assumed: as with 80 GB}
 dram_read_bandwidth: {value: 1543GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_copy_bandwidth: {value: 1457GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_pin_bandwidth: {value: 1555GB/s, published: fluid}
-sm_bandwidth: {value: 69GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 691GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 1500GB/s, assumed: as fast as reading}
 memory_size: {value: 40GiB, published: specs}

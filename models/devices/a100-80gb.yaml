@@ -1,7 +1,7 @@
 format: 1
 name: a100-80gb
 title: NVIDIA A100-SXM4-80GB
-aliases: [a100, A100-SXM4-80GB, NVIDIA A100 80GB PCIe, NVIDIA A100-PG509-210, NVIDIA A800-SXM4-80GB]
+aliases: [a100, A100-SXM4-80GB, NVIDIA A100-PG509-210, NVIDIA A800-SXM4-80GB]
 extends: cc-8.0
 notes: A100 SXM4 with 80 GB.
 sources:
@@ -17,9 +17,6 @@ clock: {value: 1410MHz, published: query}
 gpcs: {value: [16, 16, 16, 16, 16, 14, 14], assumed: an even spread over 7 GPCs}
 l2_size: {value: 40MiB, published: query}
 dispatch_interval: {value: 0.743ns, published: small}
-fp64_peak: {value: 0.0902TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.18TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.722TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 2.51TFLOP/s, published: mamf}
 l2_latency: {value: 206, published: chase}
 l2_read_bandwidth: {value: 5374GB/s, published: "RRZE-HPC/gpu-benches, gpu-l2-cache"}
@@ -28,7 +25,6 @@ dram_latency: {value: 551, published: chase}
 dram_read_bandwidth: {value: 1915GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_copy_bandwidth: {value: 1893GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_pin_bandwidth: {value: 2039GB/s, published: fluid}
-sm_bandwidth: {value: 69GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 868GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 1776GB/s, assumed: as fast as reading}
 memory_size: {value: 80GiB, published: specs}

@@ -15,9 +15,6 @@ clock: {value: 1740MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 12, 12, 12], assumed: an even spread over 7 GPCs}
 l2_size: {value: 6MiB, published: query}
 dispatch_interval: {value: 0.684ns, assumed: "A40's cycles in gpu-small-kernels of RRZE-HPC/gpu-benches, at this clock"}
-fp64_peak: {value: 0.00696TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.445TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.445TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 1.51TFLOP/s, assumed: "the RTX A6000's best GEMM in mag-/gpu_benchmark, at this clock"}
 l2_latency: {value: 250, published: chase}
 l2_read_bandwidth: {value: 2495GB/s, published: cache}
@@ -26,7 +23,6 @@ dram_latency: {value: 550, published: chase}
 dram_read_bandwidth: {value: 681GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_copy_bandwidth: {value: 674GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_pin_bandwidth: {value: 696GB/s, published: fluid}
-sm_bandwidth: {value: 85GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 328GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 680GB/s, assumed: as fast as reading}
 memory_size: {value: 48GiB, published: sheets}

@@ -12,9 +12,6 @@ sms: {value: 148, published: PyTorch device record in AMD-AGI/TraceLens}
 clock: {value: 1965MHz, published: stas00/ml-engineering}
 gpcs: {value: [20, 20, 18, 18, 18, 18, 18, 18], assumed: an even spread over 8 GPCs}
 l2_size: {value: 126.5MiB, published: dewing}
-fp64_peak: {value: 0.252TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.503TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.503TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 11.8TFLOP/s, published: mamf}
 fp8_peak: {value: 23.2TFLOP/s, published: mamf}
 l2_latency: {value: 295, published: dewing}
@@ -24,7 +21,6 @@ dram_latency: {value: 860, published: dewing}
 dram_read_bandwidth: {value: 6954GB/s, assumed: H100's ratio of reading to copying; set so that a kernel reaches 6830 GB/s}
 dram_copy_bandwidth: {value: 6538GB/s, published: "ProjectPhysX/FluidX3D, benchmark table; set so that a kernel reaches 6449 GB/s"}
 dram_pin_bandwidth: {value: 8000GB/s, published: fluid}
-sm_bandwidth: {value: 96GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 3224GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 6830GB/s, assumed: as fast as reading}
 memory_size: {value: 180GiB, published: book}

@@ -16,9 +16,6 @@ sms: {value: 132, published: stream}
 clock: {value: 1980MHz, published: chase}
 gpcs: {value: [18, 18, 16, 16, 16, 16, 16, 8], assumed: as H100 SXM}
 l2_size: {value: 60MiB, published: dewing}
-fp64_peak: {value: 0.253TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.507TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 1.01TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 6.46TFLOP/s, published: gemm}
 fp8_peak: {value: 11.6TFLOP/s, published: mamf}
 l2_latency: {value: 280, published: chase}
@@ -28,7 +25,6 @@ dram_latency: {value: 686, published: chase}
 dram_read_bandwidth: {value: 3969GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_copy_bandwidth: {value: 3612GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_pin_bandwidth: {value: 4000GB/s, published: fluid}
-sm_bandwidth: {value: 97GB/s, assumed: H100's bytes per cycle}
 pinned_in_bandwidth: {value: 375GB/s, assumed: 83% of the 450 GB/s link}
 pinned_out_bandwidth: {value: 300GB/s, assumed: 67% of the 450 GB/s link}
 duplex_bandwidth: {value: 190GB/s, assumed: the host's memory limits both together}

@@ -12,9 +12,6 @@ clock: {value: 1755MHz, published: voidful/gpu-info-api}
 gpcs: {value: [18, 16, 16, 16, 16, 16, 16], assumed: an even spread over 7 GPCs}
 l2_size: {value: 50MiB, assumed: as H100 SXM}
 dispatch_interval: {value: 0.68ns, assumed: H100 SXM's cycles at this clock}
-fp64_peak: {value: 0.225TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.449TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.899TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 4.38TFLOP/s, published: gemm}
 l2_latency: {value: 280, assumed: as GH200}
 l2_read_bandwidth: {value: 6850GB/s, assumed: H100 SXM's at this clock}
@@ -23,7 +20,6 @@ dram_latency: {value: 650, assumed: between A100's and GH200's}
 dram_read_bandwidth: {value: 2025GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_copy_bandwidth: {value: 1802GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_pin_bandwidth: {value: 2039GB/s, published: voidful/gpu-info-api}
-sm_bandwidth: {value: 86GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 852GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 1942GB/s, assumed: as fast as reading}
 memory_size: {value: 80GiB, published: sheets}

@@ -11,9 +11,6 @@ clock: {value: 1300MHz, published: deviceQuery output}
 gpcs: {value: [8, 8], assumed: an even spread over 2 GPCs}
 l2_size: {value: 4MiB, published: deviceQuery output}
 launch_call: {value: 8us, assumed: a slow Arm host}
-fp64_peak: {value: 0.0052TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.333TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.666TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 2TFLOP/s, assumed: 75% of A100's rate a cycle}
 l2_latency: {value: 250, assumed: as A40}
 l2_read_bandwidth: {value: 520GB/s, assumed: 25 bytes per cycle per SM}
@@ -22,7 +19,6 @@ dram_latency: {value: 850, assumed: about 650 ns for LPDDR5 behind a system bus}
 dram_read_bandwidth: {value: 176GB/s, assumed: 85% of 204.8 GB/s; set so that a kernel reaches 175 GB/s}
 dram_copy_bandwidth: {value: 161GB/s, assumed: 78% of 204.8 GB/s; set so that a kernel reaches 160 GB/s}
 dram_pin_bandwidth: {value: 205GB/s, assumed: 256 bits of LPDDR5-6400}
-sm_bandwidth: {value: 64GB/s, assumed: H100's bytes per cycle}
 pinned_in_bandwidth: {value: 35GB/s, assumed: a copy within the memory that it shares with the host}
 pinned_out_bandwidth: {value: 35GB/s, assumed: a copy within the memory that it shares with the host}
 duplex_bandwidth: {value: 18GB/s, assumed: one copy engine}

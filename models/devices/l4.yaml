@@ -13,9 +13,6 @@ clock: {value: 2040MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 10], assumed: an even spread over 5 GPCs}
 l2_size: {value: 48MiB, published: query}
 dispatch_interval: {value: 0.657ns, assumed: "L40's cycles in gpu-small-kernels of RRZE-HPC/gpu-benches, at this clock"}
-fp64_peak: {value: 0.00816TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.522TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.522TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 1.58TFLOP/s, published: gemm}
 l2_latency: {value: 274, assumed: as L40 in RRZE-HPC/gpu-benches}
 l2_read_bandwidth: {value: 2130GB/s, assumed: "L40's, by cache size and clock"}
@@ -24,7 +21,6 @@ dram_latency: {value: 624, assumed: as L40 in RRZE-HPC/gpu-benches}
 dram_read_bandwidth: {value: 247GB/s, assumed: T4's share of the pin bandwidth; set so that a kernel reaches 247 GB/s}
 dram_copy_bandwidth: {value: 228GB/s, published: "ProjectPhysX/FluidX3D, benchmark table; set so that a kernel reaches 228 GB/s"}
 dram_pin_bandwidth: {value: 300GB/s, published: fluid}
-sm_bandwidth: {value: 100GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 114GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 247GB/s, assumed: as fast as reading}
 memory_size: {value: 24GiB, published: sheets}

@@ -15,9 +15,6 @@ clock: {value: 2520MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 10], assumed: an even spread over 12 GPCs}
 l2_size: {value: 96MiB, published: query}
 dispatch_interval: {value: 0.532ns, assumed: "L40's cycles in gpu-small-kernels of RRZE-HPC/gpu-benches, at this clock"}
-fp64_peak: {value: 0.0101TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.645TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.645TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 1.77TFLOP/s, published: gemm}
 l2_latency: {value: 274, assumed: as L40 in RRZE-HPC/gpu-benches}
 l2_read_bandwidth: {value: 5200GB/s, assumed: as L40 in RRZE-HPC/gpu-benches}
@@ -26,7 +23,6 @@ dram_latency: {value: 624, assumed: as L40 in RRZE-HPC/gpu-benches}
 dram_read_bandwidth: {value: 847GB/s, assumed: "fitted to the L40 in RRZE-HPC/gpu-benches, gpu-stream"}
 dram_copy_bandwidth: {value: 794GB/s, assumed: "fitted to the L40 in RRZE-HPC/gpu-benches, gpu-stream"}
 dram_pin_bandwidth: {value: 864GB/s, published: fluid}
-sm_bandwidth: {value: 123GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 398GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 845GB/s, assumed: as fast as reading}
 memory_size: {value: 48GiB, published: book}

@@ -14,9 +14,6 @@ gpcs: {value: [12, 12, 12, 12, 10, 10], assumed: an even spread over 6 GPCs}
 l2_size: {value: 5632KiB, published: mt4g}
 dispatch_interval: {value: 1.74ns, assumed: "V100's cycles, at this clock"}
 tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half rate}
-fp64_peak: {value: 0.00618TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.198TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.396TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 0.791TFLOP/s, assumed: has no bf16; 512 fp16 operations per cycle per SM}
 l2_latency: {value: 176, published: mt4g}
 l2_read_bandwidth: {value: 2100GB/s, assumed: "20 bytes per cycle per SM, as on V100"}
@@ -25,7 +22,6 @@ dram_latency: {value: 496, published: mt4g}
 dram_read_bandwidth: {value: 586GB/s, published: "caps-tum/mt4g, sample results; set so that a kernel reaches 584 GB/s"}
 dram_copy_bandwidth: {value: 529GB/s, published: "ProjectPhysX/FluidX3D, benchmark table; set so that a kernel reaches 528 GB/s"}
 dram_pin_bandwidth: {value: 616GB/s, published: fluid}
-sm_bandwidth: {value: 76GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 264GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 584GB/s, assumed: as fast as reading}
 memory_size: {value: 11GiB, published: sheets}

@@ -14,9 +14,6 @@ gpcs: {value: [10, 10, 8], assumed: an even spread over 3 GPCs}
 l2_size: {value: 2304KiB, published: Nsight Systems device record in morluto/flameox}
 dispatch_interval: {value: 0.67ns, assumed: "A40's cycles in gpu-small-kernels of RRZE-HPC/gpu-benches, at this clock"}
 tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half rate}
-fp64_peak: {value: 0.00711TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.455TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.455TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 0.95TFLOP/s, assumed: the RTX 3090's rate for each SM}
 l2_latency: {value: 250, assumed: as A40}
 l2_read_bandwidth: {value: 955GB/s, assumed: "A40's, by cache size and clock"}
@@ -25,7 +22,6 @@ dram_latency: {value: 550, assumed: as A40}
 dram_read_bandwidth: {value: 330GB/s, assumed: the RTX 4090's share of the pin bandwidth; set so that a kernel reaches 329 GB/s}
 dram_copy_bandwidth: {value: 324GB/s, published: "ProjectPhysX/FluidX3D, benchmark table; set so that a kernel reaches 323 GB/s"}
 dram_pin_bandwidth: {value: 360GB/s, published: fluid}
-sm_bandwidth: {value: 87GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 162GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 329GB/s, assumed: as fast as reading}
 memory_size: {value: 12GiB, published: sheets}

@@ -16,9 +16,6 @@ gpcs: {value: [12, 12, 12, 12, 12, 12, 10], assumed: an even spread over 7 GPCs}
 l2_size: {value: 6MiB, published: query}
 dispatch_interval: {value: 0.702ns, assumed: "A40's cycles in gpu-small-kernels of RRZE-HPC/gpu-benches, at this clock"}
 tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half rate}
-fp64_peak: {value: 0.00678TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.434TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.434TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 0.951TFLOP/s, published: gemm}
 l2_latency: {value: 250, assumed: as A40}
 l2_read_bandwidth: {value: 2430GB/s, assumed: A40's at this clock}
@@ -27,7 +24,6 @@ dram_latency: {value: 550, assumed: as A40}
 dram_read_bandwidth: {value: 859GB/s, assumed: the RTX 4090's share of the pin bandwidth; set so that a kernel reaches 856 GB/s}
 dram_copy_bandwidth: {value: 831GB/s, published: "ProjectPhysX/FluidX3D, benchmark table; set so that a kernel reaches 829 GB/s"}
 dram_pin_bandwidth: {value: 936GB/s, published: fluid}
-sm_bandwidth: {value: 83GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 414GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 856GB/s, assumed: as fast as reading}
 memory_size: {value: 24GiB, published: sheets}

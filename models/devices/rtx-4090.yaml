@@ -17,9 +17,6 @@ gpcs: {value: [12, 12, 12, 12, 12, 12, 12, 12, 12, 10, 10], assumed: an even spr
 l2_size: {value: 72MiB, published: query}
 dispatch_interval: {value: 0.532ns, assumed: "L40's cycles in gpu-small-kernels of RRZE-HPC/gpu-benches, at this clock"}
 tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half rate}
-fp64_peak: {value: 0.0101TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.645TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.645TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 1.4TFLOP/s, published: gemm}
 l2_latency: {value: 296, published: dewing}
 l2_read_bandwidth: {value: 4690GB/s, assumed: "L40's, by SMs"}
@@ -28,7 +25,6 @@ dram_latency: {value: 636, published: dewing}
 dram_read_bandwidth: {value: 923GB/s, published: "krrishnarraj/clpeak, a posted result; set so that a kernel reaches 921 GB/s"}
 dram_copy_bandwidth: {value: 886GB/s, published: "ProjectPhysX/FluidX3D, benchmark table; set so that a kernel reaches 885 GB/s"}
 dram_pin_bandwidth: {value: 1008GB/s, published: fluid}
-sm_bandwidth: {value: 123GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 442GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 921GB/s, assumed: as fast as reading}
 memory_size: {value: 24GiB, published: sheets}

@@ -14,9 +14,6 @@ gpcs: {value: [16, 16, 16, 16, 16, 16, 16, 16, 14, 14, 14], assumed: an even spr
 l2_size: {value: 96MiB, published: dewing}
 dispatch_interval: {value: 0.557ns, assumed: "L40's cycles in gpu-small-kernels of RRZE-HPC/gpu-benches, at this clock"}
 tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half rate}
-fp64_peak: {value: 0.00963TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.616TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.616TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 1.34TFLOP/s, assumed: the RTX 4090's rate per cycle per SM}
 l2_latency: {value: 360, published: dewing}
 l2_read_bandwidth: {value: 6020GB/s, assumed: "L40's, by SMs and clock"}
@@ -25,7 +22,6 @@ dram_latency: {value: 936, published: dewing}
 dram_read_bandwidth: {value: 1643GB/s, assumed: the RTX 4090's share of the pin bandwidth; set so that a kernel reaches 1637 GB/s}
 dram_copy_bandwidth: {value: 1477GB/s, published: "ProjectPhysX/FluidX3D, benchmark table; set so that a kernel reaches 1474 GB/s"}
 dram_pin_bandwidth: {value: 1792GB/s, published: fluid}
-sm_bandwidth: {value: 118GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 737GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 1637GB/s, assumed: as fast as reading}
 memory_size: {value: 32GiB, published: sheets}

@@ -12,9 +12,6 @@ clock: {value: 1590MHz, published: clpeak}
 gpcs: {value: [8, 8, 8, 8, 8], assumed: an even spread over 5 GPCs}
 l2_size: {value: 4MiB, published: Nsight Systems device record in brycelelbach/nsightful}
 dispatch_interval: {value: 1.69ns, assumed: "V100's cycles, at this clock"}
-fp64_peak: {value: 0.00636TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.204TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.407TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 1TFLOP/s, assumed: "has no bf16; 60% of the data sheet's 65 TFLOP/s in fp16, for the power cap"}
 l2_latency: {value: 176, assumed: as RTX 2080 Ti}
 l2_read_bandwidth: {value: 1270GB/s, assumed: "20 bytes per cycle per SM, as on V100"}
@@ -23,7 +20,6 @@ dram_latency: {value: 496, assumed: as RTX 2080 Ti}
 dram_read_bandwidth: {value: 264GB/s, published: "krrishnarraj/clpeak, results; set so that a kernel reaches 263 GB/s"}
 dram_copy_bandwidth: {value: 241GB/s, published: bandwidthTest in router-gao/cuda-demo; set so that a kernel reaches 240 GB/s}
 dram_pin_bandwidth: {value: 320GB/s, published: Nsight Systems device record in brycelelbach/nsightful}
-sm_bandwidth: {value: 78GB/s, assumed: H100's bytes per cycle}
 device_copy_bandwidth: {value: 120GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 263GB/s, assumed: as fast as reading}
 memory_size: {value: 16GiB, published: sheets}

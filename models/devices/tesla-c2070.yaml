@@ -10,9 +10,6 @@ sms: {value: 14, published: deviceQuery of the same chip in yrmo/AlexNet-Source-
 clock: {value: 1150MHz, published: voidful/gpu-info-api}
 gpcs: {value: [4, 4, 3, 3], assumed: an even spread over 4 GPCs}
 l2_size: {value: 768KiB, published: deviceQuery of the same chip in yrmo/AlexNet-Source-Code}
-fp64_peak: {value: 0.0368TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.0736TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.0736TFLOP/s, assumed: the pipe's rate at this clock}
 l2_latency: {value: 360, assumed: typical of Fermi}
 l2_read_bandwidth: {value: 220GB/s, assumed: "32 bytes per cycle for each of 12 slices, at half the clock"}
 l2_copy_bandwidth: {value: 220GB/s, assumed: "32 bytes per cycle for each of 12 slices, at half the clock"}

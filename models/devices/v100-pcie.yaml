@@ -1,7 +1,6 @@
 format: 1
 name: v100-pcie
 title: Tesla V100-PCIE-16GB
-aliases: [Tesla V100-PCIE-32GB]
 extends: cc-7.0
 notes: V100 as a PCIe card.
 sources:
@@ -16,9 +15,6 @@ clock: {value: 1380MHz, published: chase}
 gpcs: {value: [14, 14, 14, 14, 12, 12], assumed: an even spread over 6 GPCs}
 l2_size: {value: 6MiB, published: dewing}
 dispatch_interval: {value: 1.94ns, assumed: "V100's cycles, at this clock"}
-fp64_peak: {value: 0.0883TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.177TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.353TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 1.08TFLOP/s, assumed: has no bf16; the SXM2's fp16 rate at this clock}
 l2_latency: {value: 212, published: chase}
 l2_read_bandwidth: {value: 2437GB/s, published: cache}
@@ -27,7 +23,6 @@ dram_latency: {value: 433, published: chase}
 dram_read_bandwidth: {value: 874GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_copy_bandwidth: {value: 824GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_pin_bandwidth: {value: 900GB/s, published: fluid}
-sm_bandwidth: {value: 68GB/s, assumed: H100's bytes per cycle}
 pinned_in_bandwidth: {value: 12.35GB/s, published: "RRZE-HPC/gpu-benches, cuda-memcpy"}
 device_copy_bandwidth: {value: 404GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 867GB/s, assumed: as fast as reading}

@@ -1,7 +1,7 @@
 format: 1
 name: v100
 title: Tesla V100-SXM2-16GB
-aliases: [v100-sxm2, Tesla V100-SXM2-32GB, Tesla V100-DGXS-16GB, Tesla V100-DGXS-32GB]
+aliases: [v100-sxm2, Tesla V100-DGXS-16GB]
 extends: cc-7.0
 notes: >-
   V100 SXM2. The latencies and bandwidths that gpu-benches gives are of the PCIe card, which has the same
@@ -18,9 +18,6 @@ clock: {value: 1530MHz, published: "FluidX3D benchmark table, 15.67 TFLOP/s in f
 gpcs: {value: [14, 14, 14, 14, 12, 12], assumed: an even spread over 6 GPCs}
 l2_size: {value: 6MiB, published: dewing}
 dispatch_interval: {value: 1.754ns, published: "set from the block-size puzzle on NVIDIA's forum, 291.9 GB/s at 64 threads and 120 MB"}
-fp64_peak: {value: 0.0979TFLOP/s, assumed: the pipe's rate at this clock}
-fp32_peak: {value: 0.196TFLOP/s, assumed: the pipe's rate at this clock}
-fp16_peak: {value: 0.392TFLOP/s, assumed: the pipe's rate at this clock}
 bf16_peak: {value: 1.2TFLOP/s, assumed: has no bf16; its best fp16 GEMM in mag-/gpu_benchmark}
 l2_latency: {value: 212, published: chase}
 l2_read_bandwidth: {value: 2437GB/s, published: cache}
@@ -29,7 +26,6 @@ dram_latency: {value: 460, published: dewing}
 dram_read_bandwidth: {value: 874GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_copy_bandwidth: {value: 824GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_pin_bandwidth: {value: 900GB/s, published: fluid}
-sm_bandwidth: {value: 75GB/s, assumed: H100's bytes per cycle}
 pinned_in_bandwidth: {value: 12.35GB/s, published: "RRZE-HPC/gpu-benches, cuda-memcpy"}
 device_copy_bandwidth: {value: 404GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 867GB/s, assumed: as fast as reading}

@@ -29,17 +29,57 @@ static void holds_the_gpus_that_users_ask_for(void **state) {
         const char *name;
         int sms;
         double capability;
-    } gpus[] = {
-        {"v100", 80, 7},        {"T4", 40, 7.5},        {"a10", 72, 8.6},       {"a100", 108, 8},
-        {"a100-40gb", 108, 8},  {"l4", 58, 8.9},        {"l40s", 142, 8.9},     {"rtx-3090", 82, 8.6},
-        {"rtx-4090", 128, 8.9}, {"rtx-5090", 170, 12},  {"h100", 132, 9},       {"h100-pcie", 114, 9},
-        {"h200", 132, 9},       {"gh200", 132, 9},      {"b200", 148, 10},      {"jetson-orin", 16, 8.7},
-        {"tesla-c2070", 14, 2}, {"a100-1g.5gb", 14, 8}, {"h100-3g.40gb", 60, 9}};
+    } gpus[] = {{"v100", 80, 7},
+                {"T4", 40, 7.5},
+                {"a10", 72, 8.6},
+                {"a100", 108, 8},
+                {"a100-40gb", 108, 8},
+                {"l4", 58, 8.9},
+                {"l40s", 142, 8.9},
+                {"rtx-3090", 82, 8.6},
+                {"rtx-4090", 128, 8.9},
+                {"rtx-5090", 170, 12},
+                {"h100", 132, 9},
+                {"h100-pcie", 114, 9},
+                {"h200", 132, 9},
+                {"gh200", 132, 9},
+                {"b200", 148, 10},
+                {"jetson-orin", 16, 8.7},
+                {"tesla-c2070", 14, 2},
+                {"a100-1g.5gb", 14, 8},
+                {"h100-3g.40gb", 60, 9},
+                {"a100-pcie-40gb", 108, 8},
+                {"a100-pcie-80gb", 108, 8},
+                {"h100-nvl", 132, 9},
+                {"h200-nvl", 132, 9},
+                {"h20", 78, 9},
+                {"gb200", 152, 10},
+                {"b300", 148, 10.3},
+                {"gb10", 48, 12.1},
+                {"rtx-pro-6000", 188, 12},
+                {"jetson-thor", 20, 11},
+                {"a10g", 80, 8.6},
+                {"b200-1g.23gb", 18, 10}};
     for (size_t i = 0; i < GS_COUNT_OF(gpus); i++) {
         gs_device device = device_named(gpus[i].name);
         assert_int_equal(device.sms, gpus[i].sms);
         assert_true(device.compute_capability == gpus[i].capability);
     }
+}
+
+static double teraflops(const char *name, gs_flop_type type) {
+    gs_device device = device_named(name);
+    return device.peak_flops[type] * device.sms / 1e12;
+}
+
+static void a_newer_gpu_is_not_faster_in_every_type(void **state) {
+    (void)state;
+    assert_true(teraflops("b200", GS_FLOP_FP64_TENSOR) < 0.7 * teraflops("h100", GS_FLOP_FP64_TENSOR));
+    assert_true(teraflops("b300", GS_FLOP_FP64) < 1.3 && teraflops("h20", GS_FLOP_FP64_TENSOR) < 1.3);
+    assert_true(teraflops("b300", GS_FLOP_INT8) < 0.3 * teraflops("a100", GS_FLOP_INT8));
+    assert_true(teraflops("h20", GS_FLOP_BF16) < teraflops("a100", GS_FLOP_BF16));
+    assert_true(teraflops("rtx-5090", GS_FLOP_BF16) < 0.6 * teraflops("rtx-pro-6000", GS_FLOP_BF16));
+    assert_true(teraflops("rtx-5090", GS_FLOP_FP4) > teraflops("rtx-pro-6000", GS_FLOP_FP4));
 }
 
 static void check_finds(const char *text, const gs_profile *profile) {
@@ -100,13 +140,10 @@ static void check_own_parameters(const gs_profile *profile, const gs_embedded_fi
                                       "clock",
                                       "gpcs",
                                       "l2_size",
-                                      "fp32_peak",
                                       "memory_size",
-                                      "sm_bandwidth",
-                                      "l2_read_bandwidth",
-                                      "dram_latency",
-                                      "dram_read_bandwidth",
-                                      "dram_copy_bandwidth"};
+                                      "power_limit",
+                                      "dram_pin_bandwidth",
+                                      "l2_read_bandwidth"};
     gs_document *document = read_file(file);
     const gs_node *base = gs_node_get(document->root, "extends");
     bool on_an_architecture = base && !strncmp(base->text, "cc-", strlen("cc-"));
@@ -143,6 +180,18 @@ static void check_consistency(const gs_profile *profile, const gs_embedded_file 
     EXPECT(profile, (gpu->peak_flops[GS_FLOP_BF16] > 0) == (gpu->pipe_interval[GS_PIPE_TENSOR] > 0));
     EXPECT(profile, (gpu->peak_flops[GS_FLOP_TF32] > 0) == (gpu->compute_capability >= 8));
     EXPECT(profile, (gpu->peak_flops[GS_FLOP_FP8] > 0) == (gpu->compute_capability >= 8.9));
+    EXPECT(profile, (gpu->peak_flops[GS_FLOP_INT8] > 0) == (gpu->compute_capability >= 7.5));
+    EXPECT(profile, (gpu->peak_flops[GS_FLOP_FP4] > 0) == (gpu->compute_capability >= 10));
+    EXPECT(profile, (gpu->peak_flops[GS_FLOP_FP64_TENSOR] > 0) ==
+                        (gpu->compute_capability == 8 || gpu->compute_capability == 9 ||
+                         gpu->compute_capability == 10));
+    double fp64_rate = fma_rate * gpu->pipe_interval[GS_PIPE_FP32] / gpu->pipe_interval[GS_PIPE_FP64];
+    EXPECT(profile, fabs(gpu->peak_flops[GS_FLOP_FP64] / fp64_rate - 1) < 0.1);
+    EXPECT(profile, gpu->peak_flops[GS_FLOP_BF16] <= 1.12 * gpu->rated_bf16);
+    EXPECT(profile, gpu->peak_flops[GS_FLOP_BF16] >= 0.55 * gpu->rated_bf16);
+    EXPECT(profile, gpu->dram.read_bandwidth < gpu->dram_pin_bandwidth);
+    EXPECT(profile, gpu->dram.read_bandwidth > 0.8 * gpu->dram_pin_bandwidth);
+    EXPECT(profile, gpu->memory_size > 0 && gpu->power_limit > 0);
 }
 
 static void parameters_agree_with_each_other(void **state) {
@@ -175,6 +224,7 @@ static void mig_slices_have_their_eighths_of_the_memory_system(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(holds_the_gpus_that_users_ask_for),
+        cmocka_unit_test(a_newer_gpu_is_not_faster_in_every_type),
         cmocka_unit_test(every_name_title_and_alias_means_one_gpu),
         cmocka_unit_test(every_parameter_has_its_source_or_reason),
         cmocka_unit_test(no_gpu_takes_its_size_from_the_defaults),

@@ -34,3 +34,11 @@ fp8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the d
 int8_peak: {times: 1, of: fp8_peak, assumed: "the fp8 rate, as in the data sheet"}
 fp4_peak: {times: 4, of: bf16_peak, assumed: "four times the 16-bit rate, as in the data sheet"}
 fp64_tensor_peak: {times: 0.95, of: fp64_peak, assumed: "95% of the data sheet's rate, which is the fp64 pipe's"}
+fp64_peak: {times: 128, of: clock, assumed: the pipe's rate at this clock}
+fp32_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
+fp16_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
+l2_latency: {value: 295, assumed: as B200}
+dram_latency: {value: 860, assumed: as B200}
+l2_copy_bandwidth: {times: 0.91, of: l2_read_bandwidth, assumed: H100's ratio of copying to reading}
+dram_read_bandwidth: {times: 0.87, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
+dram_copy_bandwidth: {times: 0.94, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}

@@ -51,3 +51,6 @@ fp8_peak: {value: 0, published: guide}
 int8_peak: {value: 0, published: guide}
 fp4_peak: {value: 0, published: guide}
 fp64_tensor_peak: {value: 0, published: guide}
+fp64_peak: {times: 32, of: clock, assumed: the pipe's rate at this clock}
+fp32_peak: {times: 64, of: clock, assumed: the pipe's rate at this clock}
+fp16_peak: {times: 128, of: clock, assumed: the pipe's rate at this clock}

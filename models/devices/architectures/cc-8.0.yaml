@@ -42,3 +42,11 @@ fp8_peak: {value: 0, published: guide}
 int8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}
 fp4_peak: {value: 0, published: guide}
 fp64_tensor_peak: {times: 1.9, of: fp64_peak, assumed: "95% of the data sheet's rate, which is twice the fp64 pipe's"}
+fp64_peak: {times: 64, of: clock, assumed: the pipe's rate at this clock}
+fp32_peak: {times: 128, of: clock, assumed: the pipe's rate at this clock}
+fp16_peak: {times: 512, of: clock, assumed: the pipe's rate at this clock}
+l2_latency: {value: 206, assumed: as A100}
+dram_latency: {value: 551, assumed: as A100}
+l2_copy_bandwidth: {times: 0.74, of: l2_read_bandwidth, assumed: A100's ratio of copying to reading}
+dram_read_bandwidth: {times: 0.96, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
+dram_copy_bandwidth: {times: 0.96, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}

@@ -44,3 +44,11 @@ fp8_peak: {value: 0, published: guide}
 int8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}
 fp4_peak: {value: 0, published: guide}
 fp64_tensor_peak: {value: 0, published: guide}
+fp64_peak: {times: 4, of: clock, assumed: the pipe's rate at this clock}
+fp32_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
+fp16_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
+l2_latency: {value: 250, assumed: as A40}
+dram_latency: {value: 550, assumed: as A40}
+l2_copy_bandwidth: {times: 1.14, of: l2_read_bandwidth, assumed: A40's ratio of copying to reading}
+dram_read_bandwidth: {times: 0.92, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
+dram_copy_bandwidth: {times: 0.97, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}

@@ -36,3 +36,6 @@ fp8_peak: {value: 0, published: guide}
 int8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}
 fp4_peak: {value: 0, published: guide}
 fp64_tensor_peak: {value: 0, published: guide}
+fp64_peak: {times: 4, of: clock, assumed: the pipe's rate at this clock}
+fp32_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
+fp16_peak: {times: 512, of: clock, assumed: the pipe's rate at this clock}

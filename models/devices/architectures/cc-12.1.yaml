@@ -1,0 +1,8 @@
+# Blackwell (GB10).
+format: 1
+name: cc-12.1
+extends: cc-12.0
+abstract: true
+sources:
+  guide: CUDA C++ Programming Guide, technical specifications per compute capability
+compute_capability: {value: 12.1, published: guide}

@@ -1,0 +1,20 @@
+format: 1
+name: gb200
+title: NVIDIA GB200
+extends: cc-10.0
+notes: One of the two GPUs of a GB200 superchip, with 186 GB.
+sources:
+  book: stas00/ml-engineering, data sheets
+  mamf: stas00/ml-engineering, best GEMM, divided by the SMs
+sms: {value: 152, published: a PyTorch device record}
+clock: {value: 2062MHz, published: book}
+gpcs: {value: [20, 20, 20, 20, 18, 18, 18, 18], assumed: an even spread over 8 GPCs}
+l2_size: {value: 126.5MiB, assumed: as B200}
+memory_size: {value: 186GiB, published: book}
+power_limit: {value: 1200W, published: book}
+dram_pin_bandwidth: {value: 8000GB/s, published: book}
+rated_bf16: {value: 16.45TFLOP/s, published: book}
+bf16_peak: {value: 11.99TFLOP/s, published: mamf}
+l2_read_bandwidth: {value: 16660GB/s, assumed: "B200's, by SMs and clock"}
+fp8_peak: {value: 23.79TFLOP/s, published: mamf}
+dram_read_bandwidth: {value: 7100GB/s, assumed: "2% above B200, as its streaming GEMMs in ai-dynamo/aiconfigurator"}

@@ -1,0 +1,27 @@
+format: 1
+name: h20
+title: NVIDIA H20
+extends: cc-9.0
+notes: >-
+  H20 with 96 GB: the memory of a large Hopper, with a quarter of the tensor rate per SM and little fp64.
+sources:
+  smi: nvidia-smi output posted in NVIDIA/nvtrust
+  aic: ai-dynamo/aiconfigurator, system files
+  titan: pytorch/torchtitan, data sheets
+sms: {value: 78, published: a PyTorch device record}
+clock: {value: 1980MHz, assumed: as H100 SXM}
+gpcs: {value: [12, 12, 12, 12, 10, 10, 10], assumed: an even spread over 7 GPCs}
+l2_size: {value: 60MiB, assumed: as the other Hoppers with six memory stacks}
+memory_size: {value: 96GiB, published: smi}
+power_limit: {value: 500W, published: smi}
+dram_pin_bandwidth: {value: 4000GB/s, published: aic}
+rated_bf16: {value: 1.897TFLOP/s, published: titan}
+bf16_peak: {value: 1.824TFLOP/s, published: "zzc0721/torch-performance-test-data, best GEMM, divided by the SMs"}
+l2_read_bandwidth: {value: 7730GB/s, assumed: as H100 SXM}
+dram_latency: {value: 683, assumed: as H200}
+tensor_interval: {value: 16, assumed: from the data sheet's 16-bit tensor rate}
+tensor_latency: {value: 32, assumed: twice its interval}
+fp64_latency: {value: 48, assumed: "few fp64 units, shared by the SM"}
+fp64_interval: {value: 64, assumed: "two fp64 units per SM, for about 1 TFLOP/s at most"}
+fp64_peak: {times: 4, of: clock, assumed: the pipe's rate at this clock}
+fp64_tensor_peak: {times: 1, of: fp64_peak, assumed: cut as far as the fp64 pipe}

@@ -1,0 +1,19 @@
+format: 1
+name: h200-1g.18gb
+title: NVIDIA H200 MIG 1g.18gb
+extends: h200
+notes: The MIG slice 1g.18gb of h200.
+sources:
+  listing: output of nvidia-smi mig -lgip
+  mig: NVIDIA's MIG user guide, supported profiles
+sms: {value: 16, published: listing}
+gpcs: {value: [16], assumed: an even spread}
+l2_size: {value: 7.5MiB, assumed: 1/8 of the whole GPU}
+memory_size: {value: 18GiB, published: mig}
+l2_read_bandwidth: {value: 1163GB/s, assumed: 1/8 of the whole GPU}
+l2_copy_bandwidth: {value: 1032GB/s, assumed: 1/8 of the whole GPU}
+dram_read_bandwidth: {value: 594GB/s, assumed: 1/8 of the whole GPU}
+dram_copy_bandwidth: {value: 559GB/s, assumed: 1/8 of the whole GPU}
+dram_pin_bandwidth: {value: 602GB/s, assumed: 1/8 of the whole GPU}
+device_copy_bandwidth: {value: 270GB/s, assumed: 1/8 of the whole GPU}
+memset_bandwidth: {value: 578GB/s, assumed: 1/8 of the whole GPU}

@@ -1,0 +1,19 @@
+format: 1
+name: h200-2g.35gb
+title: NVIDIA H200 MIG 2g.35gb
+extends: h200
+notes: The MIG slice 2g.35gb of h200.
+sources:
+  listing: output of nvidia-smi mig -lgip
+  mig: NVIDIA's MIG user guide, supported profiles
+sms: {value: 32, published: listing}
+gpcs: {value: [16, 16], assumed: an even spread}
+l2_size: {value: 15MiB, assumed: 2/8 of the whole GPU}
+memory_size: {value: 35GiB, published: mig}
+l2_read_bandwidth: {value: 2326GB/s, assumed: 2/8 of the whole GPU}
+l2_copy_bandwidth: {value: 2065GB/s, assumed: 2/8 of the whole GPU}
+dram_read_bandwidth: {value: 1188GB/s, assumed: 2/8 of the whole GPU}
+dram_copy_bandwidth: {value: 1119GB/s, assumed: 2/8 of the whole GPU}
+dram_pin_bandwidth: {value: 1204GB/s, assumed: 2/8 of the whole GPU}
+device_copy_bandwidth: {value: 540GB/s, assumed: 2/8 of the whole GPU}
+memset_bandwidth: {value: 1155GB/s, assumed: 2/8 of the whole GPU}

@@ -1,0 +1,23 @@
+format: 1
+name: rtx-4080
+title: NVIDIA GeForce RTX 4080
+aliases: [4080, rtx4080]
+extends: cc-8.9
+notes: GeForce RTX 4080.
+sources:
+  sheets: voidful/gpu-info-api, data sheets
+  mfu: karpathy/llm.c, rates from NVIDIA's white papers
+  fluid: ProjectPhysX/FluidX3D, benchmark table
+sms: {value: 76, published: sheets}
+clock: {value: 2505MHz, published: sheets}
+gpcs: {value: [12, 12, 12, 10, 10, 10, 10], assumed: an even spread over 7 GPCs}
+l2_size: {value: 64MiB, published: sheets}
+memory_size: {value: 16GiB, published: sheets}
+power_limit: {value: 320W, published: sheets}
+dram_pin_bandwidth: {value: 717GB/s, published: sheets}
+rated_bf16: {value: 1.283TFLOP/s, published: mfu}
+bf16_peak: {times: 1.08, of: rated_bf16, assumed: "as the RTX 4090, which runs above its rated clock"}
+l2_read_bandwidth: {value: 2800GB/s, assumed: "L40's, by SMs and clock"}
+dram_copy_bandwidth: {value: 599GB/s, published: fluid}
+tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half rate}
+int8_peak: {times: 4, of: bf16_peak, assumed: GeForce cards do not halve the int8 rate}
