@@ -1,8 +1,7 @@
 #include "io/replay/plan.h"
 
-#include <string.h>
-
 #include "io/replay/kernel_key.h"
+#include "models/collective.h"
 
 void gs_plan_release(gs_plan *plan) {
     for (size_t i = 0; plan->streams && i < plan->timeline->streams.count; i++)
@@ -52,9 +51,7 @@ bool gs_is_collective(const gs_plan *plan, const gs_activity *activity) {
     const gs_timeline *timeline = plan->timeline;
     if (activity->kind != GS_ACTIVITY_KERNEL)
         return false;
-    const char *name = timeline->texts.items[timeline->kernels.items[activity->kernel].name];
-    return strstr(name, "nccl") || strstr(name, "multimem_all_") || strstr(name, "_shot_all_reduce") ||
-           strstr(name, "cross_device_reduce") || strstr(name, "nvshmem");
+    return gs_names_collective(timeline->texts.items[timeline->kernels.items[activity->kernel].name]);
 }
 
 const char *gs_function_of(const gs_plan *plan, const gs_activity *kernel, gs_arena *arena) {

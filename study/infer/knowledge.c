@@ -1,26 +1,30 @@
 #include "study/infer/knowledge.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/embedded.h"
 #include "base/units.h"
+#include "models/collective.h"
 
 extern const gs_embedded_file gs_knowledge_files[];
 
 // Those of gs_trait, and then of gs_trait_flag.
 static const char *const trait_names[GS_TRAIT_COUNT + GS_FLAG_COUNT] = {
-    "reads", "writes", "rereads", "dram",   "thread_bytes", "issue",
-    "waits", "full",   "math",    "cached", "chip_sized",   "holds"};
+    "reads", "writes", "rereads",    "dram",  "thread_bytes", "issue",    "waits", "full",
+    "math",  "cached", "chip_sized", "holds", "library",      "backward", "decode"};
 
 enum {
     OF_KERNEL,
     OF_OPERATOR,
-    OF_IGNORED
+    OF_IGNORED,
+    OF_KINDS
 };
 
 typedef struct gs_knowledge_line {
     bool of_operator;
+    const char *kinds; // patterns of the kinds that it holds for; null for all
     const char *patterns;
     gs_traits traits;
     bool gives[GS_FLAG_COUNT];
@@ -73,18 +77,25 @@ static void read_trait(gs_knowledge_line *line, char *value, int *faults) {
 
 static void read_table(gs_knowledge *knowledge) {
     char *rest = gs_arena_text(&knowledge->arena, gs_knowledge_files->text, gs_knowledge_files->size);
+    const char *kinds = NULL;
     while (rest) {
         char *words = strsep(&rest, "\n");
+        kinds = *words ? kinds : NULL;
         if (!*words || *words == '#')
             continue;
-        static const char *const subjects[] = {"kernel", "operator", "ignore"};
+        static const char *const subjects[] = {"kernel", "operator", "ignore", "for"};
         int subject = index_of(strsep(&words, " "), subjects, GS_COUNT_OF(subjects), &knowledge->faults);
         if (subject == OF_IGNORED) {
             while (words)
                 GS_PUSH(knowledge->ignored, strsep(&words, "|"));
             continue;
         }
-        gs_knowledge_line line = {.of_operator = subject == OF_OPERATOR, .traits = no_traits()};
+        if (subject == OF_KINDS) {
+            kinds = words;
+            continue;
+        }
+        gs_knowledge_line line = {
+            .of_operator = subject == OF_OPERATOR, .kinds = kinds, .traits = no_traits()};
         char *patterns = strsep(&words, " ");
         if (!words) {
             knowledge->faults++;
@@ -94,19 +105,31 @@ static void read_table(gs_knowledge *knowledge) {
         line.patterns = patterns;
         while (words)
             read_trait(&line, strsep(&words, " "), &knowledge->faults);
+        knowledge->faults += kinds && line.traits.kind;
         GS_PUSH(knowledge->lines, line);
     }
+}
+
+// The first place where an identifier starts with that text.
+static const char *find_identifier(const char *name, const char *name_end, const char *text, size_t length) {
+    for (const char *found = name; (found = memmem(found, (size_t)(name_end - found), text, length)); found++)
+        if (found == name || !(isalnum((unsigned char)found[-1]) || found[-1] == '_'))
+            return found;
+    return NULL;
 }
 
 // Of the first alternative. fnmatch would take a hundred times as long on names of a kilobyte.
 static bool matches(const char *pattern, const char *name, const char *name_end) {
     for (;; pattern++) {
+        bool starts = *pattern == '^';
+        pattern += starts;
         size_t length = strcspn(pattern, "*$|");
-        if (pattern[length] == '$')
+        if (pattern[length] == '$' && !starts)
             return (size_t)(name_end - name) >= length && !memcmp(name_end - length, pattern, length);
-        const char *found = memmem(name, (size_t)(name_end - name), pattern, length);
+        const char *found = starts ? find_identifier(name, name_end, pattern, length)
+                                   : memmem(name, (size_t)(name_end - name), pattern, length);
         if (!found || pattern[length] != '*')
-            return found;
+            return found && (pattern[length] != '$' || found + length == name_end);
         name = found + length;
         pattern += length;
     }
@@ -124,8 +147,6 @@ static bool matches_any(const char *patterns, const char *name) {
 
 static void overlay(gs_traits *traits, const gs_knowledge_line *line) {
     const gs_traits *given = &line->traits;
-    if (given->kind)
-        traits->kind = given->kind;
     if (given->shapes.formula != GS_FORMULA_COUNT)
         traits->shapes = given->shapes;
     if (given->type != GS_UNKNOWN_TYPE)
@@ -143,9 +164,27 @@ static const char *without_ignored_parts(gs_knowledge *knowledge, const char *sy
     for (size_t i = 0; i < knowledge->ignored.count; i++) {
         const char *part = knowledge->ignored.items[i];
         for (char *found = name; *part && (found = strstr(found, part));)
-            memset(found, ' ', strlen(part));
+            memmove(found, found + strlen(part), strlen(found + strlen(part)) + 1);
     }
     return name;
+}
+
+static const char *kind_of(const gs_knowledge *knowledge, const char *name) {
+    if (gs_names_collective(name))
+        return "collective";
+    for (size_t i = 0; i < knowledge->lines.count; i++) {
+        const gs_knowledge_line *line = &knowledge->lines.items[i];
+        if (line->traits.kind && matches_any(line->patterns, name))
+            return line->traits.kind;
+    }
+    return "unknown";
+}
+
+// So a helper takes nothing from the operator that it is named after.
+static bool holds_for(const gs_knowledge_line *line, const char *kind) {
+    if (line->traits.kind)
+        return !strcmp(line->traits.kind, kind);
+    return !line->kinds || matches_any(line->kinds, kind);
 }
 
 gs_traits gs_traits_of(gs_knowledge *knowledge, const char *symbol, const char *operation) {
@@ -158,9 +197,11 @@ gs_traits gs_traits_of(gs_knowledge *knowledge, const char *symbol, const char *
     if (*answer == GS_ABSENT) {
         gs_traits traits = no_traits();
         symbol = without_ignored_parts(knowledge, symbol);
+        traits.kind = kind_of(knowledge, symbol);
         for (size_t i = knowledge->lines.count; i--;) {
             const gs_knowledge_line *line = &knowledge->lines.items[i];
-            if (matches_any(line->patterns, line->of_operator ? operation : symbol))
+            if (holds_for(line, traits.kind) &&
+                matches_any(line->patterns, line->of_operator ? operation : symbol))
                 overlay(&traits, line);
         }
         *answer = (int64_t)knowledge->answers.count;

@@ -22,6 +22,9 @@ typedef enum gs_trait_flag {
     GS_FLAG_CACHED,     // small operands are likely in L2, as activations are and weights are not
     GS_FLAG_CHIP_SIZED, // its library sizes a grid of one wave to the chip
     GS_FLAG_HOLDS,      // it takes its measured time whatever happens
+    GS_FLAG_LIBRARY,    // a library or an autotuner would choose it anew on another GPU
+    GS_FLAG_BACKWARD,   // attention's backward pass
+    GS_FLAG_DECODE,     // attention of few queries, which streams the keys and values
     GS_FLAG_COUNT
 } gs_trait_flag;
 
