@@ -92,6 +92,8 @@ static gpusim_report *compare(const gpusim_workload *const *workloads, int count
     gs_workload_request *each = gs_arena_allocate(&arena, GS_MAX(count, 0), sizeof *each);
     gs_compare_request request = {.workloads = each,
                                   .workload_count = GS_MAX(count, 0),
+                                  .tokens_per_step = taken.tokens_per_step,
+                                  .samples_per_step = taken.samples_per_step,
                                   .skip_sensitivity = taken.no_sensitivity,
                                   .listener = &listener};
     bool sound = gs_take_texts(&request.devices, taken.devices, taken.device_count, "devices", error) &&

@@ -122,6 +122,18 @@ const gpusim_side *gpusim_report_side(const gpusim_report *report, int index) {
     return RECORD_AT(report, sides, side_count, index);
 }
 
+const gpusim_verdict *gpusim_report_verdict(const gpusim_report *report, gpusim_condition condition) {
+    int index = (int)condition;
+    return RECORD_AT(report, verdicts, verdict_count, index);
+}
+
+const gpusim_pace *gpusim_report_pace(const gpusim_report *report, int side, gpusim_condition condition) {
+    const gpusim_side *found = gpusim_report_side(report, side);
+    return found && !found->error && gpusim_report_verdict(report, condition)
+               ? &report->paces[condition * report->side_count + (size_t)side]
+               : NULL;
+}
+
 const gpusim_occupancy *gpusim_report_occupancy(const gpusim_report *report, int index) {
     return RECORD_AT(report, occupancies, occupancy_count, index);
 }

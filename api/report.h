@@ -22,11 +22,13 @@ struct gpusim_report {
     gpusim_recorded *recorded;
     gpusim_point *points, *best_point;
     gpusim_side *sides;
+    gpusim_pace *paces; // by condition, then by side
+    gpusim_verdict *verdicts;
     gpusim_occupancy *occupancies;
     gpusim_device *devices;
     gpusim_validation *validations;
     size_t finding_count, function_count, advice_count, recorded_count, point_count, side_count,
-        occupancy_count, device_count, validation_count;
+        verdict_count, occupancy_count, device_count, validation_count;
 };
 
 // Each takes the result over, and gives null for null.

@@ -146,34 +146,6 @@ gpusim_report *gs_report_of_sweep(gs_sweep_result *result) {
     return report;
 }
 
-static gpusim_side public_side(const gs_side *side) {
-    if (side->error)
-        return (gpusim_side){
-            .size = sizeof(gpusim_side), .file = side->file, .device = side->device, .error = side->error};
-    return (gpusim_side){.size = sizeof(gpusim_side),
-                         .file = side->file,
-                         .device = side->run.model->device.name,
-                         .span_ns = side->span.likely / GS_NS,
-                         .span_low_ns = side->span.low / GS_NS,
-                         .span_high_ns = side->span.high / GS_NS,
-                         .speedup = side->speedup.likely,
-                         .speedup_low = side->speedup.low,
-                         .speedup_high = side->speedup.high,
-                         .kernel_time_ns = side->run.outcome->kernel_time / GS_NS,
-                         .cost_per_run = gs_cost_of_a_run(side)};
-}
-
-gpusim_report *gs_report_of_compare(gs_compare_result *result) {
-    if (!result)
-        return NULL;
-    gpusim_report *report = gs_report_of(&result->base);
-    report->side_count = result->comparison.sides.count;
-    report->sides = RECORDS(report, gpusim_side, report->side_count);
-    for (size_t i = 0; i < report->side_count; i++)
-        report->sides[i] = public_side(&result->comparison.sides.items[i]);
-    return report;
-}
-
 static gpusim_occupancy public_occupancy(const gs_device *device, const gs_kernel *kernel) {
     gs_occupancy occupancy = gs_occupancy_at(device, kernel, kernel->threads);
     return (gpusim_occupancy){.size = sizeof(gpusim_occupancy),

@@ -1,6 +1,7 @@
 #include "api/handles.h"
 #include "api/records.h"
 #include "io/load.h"
+#include "workload/memory_fit.h"
 #include "workload/stand_ins.h"
 
 // What a gpusim_result is the start of.
@@ -24,6 +25,7 @@ static gpusim_model *compile(const gpusim_workload *workload, const gpusim_liste
         return NULL;
     }
     gs_warn_of_stand_ins(model, &taken);
+    gs_warn_of_memory(model, &taken);
     gpusim_model *handle = GS_NEW(gpusim_model, 1);
     handle->model = model;
     return handle;

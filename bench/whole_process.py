@@ -89,6 +89,20 @@ def time_targets(bench: Bench, traces: list[str]) -> None:
         bench.target(f"{name}, repeat: 100", [job], lambda cost: cost.gpu_seconds, exact=False)
 
 
+def comparison(bench: Bench) -> None:
+    """A ResNet's training steps with NCCL, from the samples that may lie beside the checkout."""
+    trace = ROOT.parent / "shared/samples/kineto/a100_ddp_nccl.json.gz"
+    if not trace.exists():
+        print(f"\ncompare: skipped, for lack of {trace}")
+        return
+    seconds = []
+    for _ in range(TRIES):
+        before = children_seconds()
+        subprocess.run([bench.gpusim, "compare", trace, "-d", "a100-80gb,h100,b200"], check=True, capture_output=True)
+        seconds.append(children_seconds() - before)
+    print(f"\ncompare, 2,700 launches on three GPUs: {min(seconds):.2f} s (target 2)", bench.verdict(min(seconds) < 2), flush=True)
+
+
 def busy_program(launches: int = 4000, streams: int = 4, kernels: int = 40, sms: int = 132) -> Scenario:
     """Overlapping launches of half a wave, written out so that nothing repeats."""
     return {"device": {"extends": "h100-sxm", "sms": sms},
@@ -114,6 +128,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(sys.argv[1], Path(folder))
         time_targets(bench, sys.argv[2:])
+        comparison(bench)
         growth(bench)
     return int(not bench.met)
 

@@ -5,6 +5,8 @@
 
 #include "io/load.h"
 #include "report/comparison_report.h"
+#include "study/verdict.h"
+#include "workload/memory_fit.h"
 #include "workload/profile.h"
 #include "workload/stand_ins.h"
 
@@ -17,8 +19,10 @@ static bool write_view(const gs_result *result, const gs_view *view, gs_error *e
     const gs_comparison *comparison = &((const gs_compare_result *)result)->comparison;
     if (view->format == GPUSIM_TEXT)
         gs_print_comparison(&view->page, comparison);
-    else
+    else if (view->format == GPUSIM_JSON)
         gs_write_comparison_json(view->page.stream, comparison);
+    else
+        gs_write_comparison_svg(view->page.stream, comparison);
     return true;
 }
 
@@ -26,8 +30,9 @@ static void release(gs_result *result) {
     gs_release_comparison(&((gs_compare_result *)result)->comparison);
 }
 
-static const gs_result_kind kind = {"compare", GS_FORMAT_BIT(GPUSIM_TEXT) | GS_FORMAT_BIT(GPUSIM_JSON),
-                                    write_view, release};
+static const gs_result_kind kind = {
+    "compare", GS_FORMAT_BIT(GPUSIM_TEXT) | GS_FORMAT_BIT(GPUSIM_JSON) | GS_FORMAT_BIT(GPUSIM_SVG),
+    write_view, release};
 
 static bool includes_own_device(const gs_compare_request *request) {
     return !request->devices.count || (request->workload_count == 1 && request->devices.count == 1);
@@ -42,7 +47,10 @@ bool gs_check_compare_request(const gs_compare_request *request, gs_error *error
     for (size_t i = 0; i < request->price_count; i++)
         if (!(request->prices[i].hourly > 0 && isfinite(request->prices[i].hourly)))
             return gs_fail(error, "the price of %.200s must be above 0", request->prices[i].device);
-    return true;
+    double tokens = request->tokens_per_step, samples = request->samples_per_step;
+    if (!(tokens >= 0 && samples >= 0 && isfinite(tokens + samples)))
+        return gs_fail(error, "the tokens or samples per step must be above 0");
+    return tokens == 0 || samples == 0 || gs_fail(error, "give the tokens or the samples per step, not both");
 }
 
 // A wrong name ends the comparison before it starts.
@@ -97,22 +105,35 @@ static bool assign_price(const gs_price *price, gs_comparison *comparison, gs_er
     return used;
 }
 
+static void warn(const gs_comparison *comparison, const gs_listener *listener) {
+    GS_EACH_SIDE (side, comparison) {
+        if (side->error)
+            continue;
+        gs_warn_of_stand_ins(side->run.model, listener);
+        gs_warn_of_memory(side->run.model, listener);
+    }
+    gs_warn_of_fixed_times(listener, comparison);
+}
+
 gs_compare_result *gs_execute_compare(const gs_compare_request *request, gs_error *error) {
     if (!gs_check_compare_request(request, error) || !check_devices(request->devices, error))
         return NULL;
     gs_compare_result *result = gs_result_new(&kind, sizeof *result);
     result->workloads = gs_arena_allocate(&result->base.arena, request->workload_count, sizeof(gs_variants));
     result->comparison.skip_sensitivity = request->skip_sensitivity;
+    result->comparison.items_per_step = request->tokens_per_step + request->samples_per_step;
+    result->comparison.item = request->tokens_per_step > 0    ? "token"
+                              : request->samples_per_step > 0 ? "sample"
+                                                              : NULL;
     bool done =
         add_sides(request, result, error) && gs_compare(&result->comparison, request->listener, error);
     for (size_t i = 0; i < request->workload_count; i++)
         gs_release_variants(&result->workloads[i]);
     for (size_t i = 0; done && i < request->price_count; i++)
         done = assign_price(&request->prices[i], &result->comparison, error);
-    for (size_t i = 0; done && i < result->comparison.sides.count; i++)
-        if (!result->comparison.sides.items[i].error)
-            gs_warn_of_stand_ins(result->comparison.sides.items[i].run.model, request->listener);
-    if (done)
-        gs_warn_of_fixed_times(request->listener, &result->comparison);
+    if (done) {
+        gs_judge(&result->comparison);
+        warn(&result->comparison, request->listener);
+    }
     return gs_result_if(done, &result->base);
 }

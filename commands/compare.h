@@ -16,11 +16,12 @@ typedef struct gs_compare_request {
     gs_texts devices;
     const gs_price *prices;
     size_t price_count;
+    double tokens_per_step, samples_per_step; // at most one is above 0
     bool skip_sensitivity;
     const gs_listener *listener; // may be null
 } gs_compare_request;
 
-// As text or JSON.
+// As text, JSON or SVG.
 typedef struct gs_compare_result {
     gs_result base;
     gs_variants *workloads; // released already: they only tell the sides' workloads apart

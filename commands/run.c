@@ -10,6 +10,7 @@
 #include "report/recorded.h"
 #include "report/run_json.h"
 #include "report/run_text.h"
+#include "workload/memory_fit.h"
 #include "workload/stand_ins.h"
 
 static void write_json(const gs_run_result *run, FILE *stream) {
@@ -84,6 +85,7 @@ static bool simulate(gs_run_result *run, const gs_run_options *options, gs_error
     if (!run->inference)
         return false;
     gs_warn_of_stand_ins(run->model, options->listener);
+    gs_warn_of_memory(run->model, options->listener);
     run->findings = gs_findings_of(run->outcome);
     gs_advice_options how = {.run = *options, .unbounded = run->advice_wish == GS_ADVISE_ALWAYS};
     if (run->advice_wish != GS_ADVISE_NEVER)

@@ -29,11 +29,12 @@ static const char style[] =
     "text{font:12px system-ui,sans-serif;fill:#24292f}.title{font-size:15px;font-weight:600}\n"
     ".paper{fill:#fff}.grid{stroke:#e4e7eb}.frame{stroke:#8c959f;fill:none}\n"
     ".ring{stroke:#24292f;stroke-width:1.5;fill:none}.dot{fill:currentColor;fill-opacity:.8}\n"
+    ".hollow{fill:#fff;stroke:currentColor;stroke-width:1.5}.bar{stroke:currentColor;stroke-opacity:.7}\n"
     ".line{stroke:currentColor;stroke-width:2;stroke-linejoin:round;fill:none}\n"
     ".c0{color:#0072b2}.c1{color:#d55e00}.c2{color:#009e73}.c3{color:#b4509a}\n"
     ".c4{color:#c58a00}.c5{color:#3fa3dc}.c6{color:#5b43a8}.c7{color:#57606a}\n"
     "@media(prefers-color-scheme:dark){\n"
-    "text{fill:#e6edf3}.paper{fill:#0d1117}.grid{stroke:#262c34}.ring{stroke:#e6edf3}\n"
+    "text{fill:#e6edf3}.paper,.hollow{fill:#0d1117}.grid{stroke:#262c34}.ring{stroke:#e6edf3}\n"
     ".c0{color:#4493f8}.c1{color:#f5823c}.c2{color:#2cc59b}.c3{color:#e48ac4}\n"
     ".c4{color:#f0d442}.c5{color:#9adcfa}.c6{color:#a893f5}.c7{color:#adb6c0}}\n"
     "</style>\n";
@@ -81,6 +82,15 @@ static double y_of(const canvas *c, double value) {
     return TOP + c->height * (1 - gs_scale_position(&c->y, value));
 }
 
+static bool has_bar(const double range[2]) {
+    return range[0] < range[1];
+}
+
+static void widen(double *low, double *high, double value, const double range[2]) {
+    *low = fmin(*low, has_bar(range) ? range[0] : value);
+    *high = fmax(*high, has_bar(range) ? range[1] : value);
+}
+
 static void scale_axes(canvas *c) {
     const gs_plot *plot = c->plot;
     gs_plot_point low = {.x = INFINITY, .y = INFINITY}, high = {.x = -INFINITY, .y = -INFINITY};
@@ -89,8 +99,8 @@ static void scale_axes(canvas *c) {
             const gs_plot_point *point = &plot->series[s].points[i];
             if (!is_drawn(plot, point))
                 continue;
-            low = (gs_plot_point){.x = fmin(low.x, point->x), .y = fmin(low.y, point->y)};
-            high = (gs_plot_point){.x = fmax(high.x, point->x), .y = fmax(high.y, point->y)};
+            widen(&low.x, &high.x, point->x, point->x_range);
+            widen(&low.y, &high.y, point->y, point->y_range);
         }
     }
     if (plot->diagonal) {
@@ -132,8 +142,18 @@ static void draw_axes(canvas *c) {
               c->height / COLUMN);
 }
 
-static void draw_dot(canvas *c, size_t series, double x, double y, const char *label) {
-    fprintf(c->stream, "<path class='dot' d='M%.1f %.1f%s'>", x, y, shapes[series % GS_COUNT_OF(shapes)]);
+static void draw_bars(canvas *c, const gs_plot_point *point) {
+    if (has_bar(point->x_range))
+        fprintf(c->stream, "<path class='bar' d='M%.1f %.1fv6m0-3H%.1fm0-3v6'/>\n",
+                x_of(c, point->x_range[0]), y_of(c, point->y) - 3, x_of(c, point->x_range[1]));
+    if (has_bar(point->y_range))
+        fprintf(c->stream, "<path class='bar' d='M%.1f %.1fh6m-3 0V%.1fm-3 0h6'/>\n", x_of(c, point->x) - 3,
+                y_of(c, point->y_range[0]), y_of(c, point->y_range[1]));
+}
+
+static void draw_dot(canvas *c, size_t series, double x, double y, const char *label, bool hollow) {
+    fprintf(c->stream, "<path class='%s' d='M%.1f %.1f%s'>", hollow ? "hollow" : "dot", x, y,
+            shapes[series % GS_COUNT_OF(shapes)]);
     if (label) {
         fputs("<title>", c->stream);
         put_text(c, label, TOOLTIP_COLUMNS);
@@ -166,7 +186,8 @@ static void draw_series(canvas *c, size_t index) {
         if (!is_drawn(c->plot, point) || !(dotted || point->marked))
             continue;
         double x = x_of(c, point->x), y = y_of(c, point->y);
-        draw_dot(c, index, x, y, point->label);
+        draw_bars(c, point);
+        draw_dot(c, index, x, y, point->label, point->hollow);
         if (point->marked)
             fprintf(c->stream, "<circle class='ring' cx='%.1f' cy='%.1f' r='8'/>\n", x, y);
     }
@@ -192,7 +213,7 @@ static void draw_legend(canvas *c) {
             return;
         }
         fprintf(c->stream, "<g class='c%zu'>", s % COLOURS);
-        draw_dot(c, s, x, y, NULL);
+        draw_dot(c, s, x, y, NULL, false);
         fputs("</g>\n", c->stream);
         draw_text(c, x + 12, y + 4, 0, "", c->plot->series[s].name, NAME_COLUMNS);
         y += ROW;
@@ -209,7 +230,7 @@ void gs_write_svg_plot(FILE *stream, const gs_plot *plot) {
         c.slant_height = widest_label(&c.x) * 3 / 4;
     c.left = GS_MAX(2 * ROW + widest_label(&c.y), c.slant_height);
     int width = c.left + c.width + 2 * GAP + legend_width(plot);
-    int height = TOP + c.height + c.slant_height + 2 * ROW + GAP;
+    int height = TOP + c.height + c.slant_height + 2 * ROW + GAP + (plot->note ? ROW : 0);
 
     fprintf(stream, "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d'>\n",
             width, height, width, height);
@@ -219,6 +240,8 @@ void gs_write_svg_plot(FILE *stream, const gs_plot *plot) {
     for (size_t s = 0; s < plot->series_count; s++)
         draw_series(&c, s);
     draw_legend(&c);
+    if (plot->note)
+        draw_text(&c, ROW / 2.0, height - GAP / 2.0, 0, "", plot->note, width / (COLUMN - 1));
     fputs("</svg>\n", stream);
     gs_arena_release(&c.arena);
 }

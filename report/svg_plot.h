@@ -10,6 +10,8 @@ typedef struct gs_plot_point {
     double x, y;
     const char *label; // shown on hover; may be null
     bool marked;       // with a ring
+    bool hollow;
+    double x_range[2], y_range[2]; // drawn as bars, unless their ends are equal
 } gs_plot_point;
 
 typedef struct gs_plot_series {
@@ -20,6 +22,7 @@ typedef struct gs_plot_series {
 
 typedef struct gs_plot {
     const char *title;
+    const char *note; // below the plot; may be null
     gs_plot_axis x, y;
     const gs_plot_series *series;
     size_t series_count;

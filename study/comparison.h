@@ -27,6 +27,32 @@ typedef struct gs_likely_range {
     double likely, low, high;
 } gs_likely_range;
 
+static inline gs_likely_range gs_scaled_range(gs_likely_range range, double factor) {
+    return (gs_likely_range){range.likely * factor, range.low * factor, range.high * factor};
+}
+
+// Each takes away more of what a faster GPU does not shorten.
+typedef enum gs_condition {
+    GS_AS_IS,
+    GS_WITHOUT_HOST,
+    GS_WITHOUT_HOST_OR_COLLECTIVES,
+    GS_CONDITION_COUNT
+} gs_condition;
+
+typedef enum gs_criterion {
+    GS_BY_SPEED,
+    GS_BY_COST,
+    GS_CRITERION_COUNT
+} gs_criterion;
+
+// A side under one condition. Unless the comparison is `by_step`, the whole run counts as the step.
+typedef struct gs_pace {
+    gs_likely_range step;    // its time
+    gs_likely_range speedup; // over the baseline
+    gs_likely_range cost;    // of a step; not a number without a price
+    bool close_to_baseline[GS_CRITERION_COUNT], close_to_best[GS_CRITERION_COUNT]; // too close to call
+} gs_pace;
+
 typedef struct gs_side {
     // Given by the caller.
     const gs_variants *variants;
@@ -36,8 +62,9 @@ typedef struct gs_side {
 
     const char *error; // why it cannot run, or null; the rest is then zero
     gs_variant_run run;
-    gs_inference *evidence;             // for its measured kernels
-    gs_likely_range span, speedup;      // over the guesses at what bounds measured kernels
+    gs_inference *inference;
+    gs_likely_range span, speedup; // of the whole run
+    gs_pace paces[GS_CONDITION_COUNT];
     gs_spent spent[GS_SPENT_COUNT];     // largest first
     gs_sensitivity *sensitivities;      // gs_sensitivity_count of them, greatest first; null if not asked for
     GS_ARRAY(gs_kernel_change) changes; // largest first; none in the baseline
@@ -46,14 +73,31 @@ typedef struct gs_side {
     bool other_architecture;            // some kernel was measured on one
 } gs_side;
 
+// Among the sides that run and fit in memory.
+typedef struct gs_verdict {
+    const gs_side *best, *next; // null if there is none
+    bool too_close;             // some side is `close_to_best`
+} gs_verdict;
+
 // Starts zeroed.
 typedef struct gs_comparison {
+    // Given by the caller.
     GS_ARRAY(gs_side) sides;
     bool skip_sensitivity;
+    const char *item;      // "token" or "sample"; null unless they are counted
+    double items_per_step; // or 0
+
+    bool by_step;
+    int condition_count; // those that make a difference
+    gs_verdict verdicts[GS_CONDITION_COUNT][GS_CRITERION_COUNT];
     gs_arena arena;
 } gs_comparison;
 
-// Fails if the baseline cannot run, or no other side can.
+#define GS_EACH_SIDE(side, comparison)                                                                       \
+    for (gs_side * (side) = (comparison)->sides.items;                                                       \
+         (side) < (comparison)->sides.items + (comparison)->sides.count; (side)++)
+
+// Runs the sides; gs_judge then compares them. Fails if the baseline cannot run, or no other side can.
 bool gs_compare(gs_comparison *comparison, const gs_listener *listener, gs_error *error);
 void gs_release_comparison(gs_comparison *comparison);
 

@@ -3,7 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/parallel.h"
 #include "models/parameters.h"
+#include "study/gain_estimate.h"
 #include "workload/read.h"
 
 #define HOST_SPEED "host_speed"
@@ -16,6 +18,7 @@
 
 // Kernels with less of the span than this cannot give a gain worth a run.
 static const double least_share = 0.02;
+static const size_t most_kernels_to_rerun = 64;
 
 // The parameters in which GPUs differ most.
 static const struct {
@@ -61,44 +64,69 @@ static const char *faster_host(gs_arena *arena, const gs_variants *variants) {
                            gs_spell_quantity(speed * (1 + GS_SENSITIVITY_STEP), GS_UNIT_NUMBER).text);
 }
 
-static const char *better_parameter(gs_arena *arena, const gs_device *device, const gs_parameter *parameter,
-                                    bool less_is_better) {
-    double value = gs_parameter_value(device, parameter);
-    value = less_is_better ? value / (1 + GS_SENSITIVITY_STEP) : value * (1 + GS_SENSITIVITY_STEP);
-    if (parameter->storage != GS_STORE_DOUBLE)
-        value = round(value);
-    return gs_arena_format(arena, "device.%s=%s", parameter->name,
-                           gs_spell_quantity(value, parameter->unit).text);
+typedef struct study {
+    const gs_variants *variants;
+    const char *device;
+    const gs_outcome *outcome;
+    double outline_span; // 0 where the whole workload runs again
+    gs_sensitivity *sensitivities;
+} study;
+
+// Returns the weakest basis among the parameters that it changes.
+static gs_basis improve(gs_device *device, int knob) {
+    gs_basis basis = GS_MEASURED;
+    for (int i = 0; i < gs_parameter_count; i++) {
+        const gs_parameter *parameter = &gs_parameters[i];
+        if (!gs_name_matches(knobs[knob].parameter, parameter->name) ||
+            gs_parameter_value(device, parameter) == 0)
+            continue;
+        double value = gs_parameter_value(device, parameter);
+        value = knobs[knob].less_is_better ? value / (1 + GS_SENSITIVITY_STEP)
+                                           : value * (1 + GS_SENSITIVITY_STEP);
+        gs_set_parameter(device, parameter, parameter->storage == GS_STORE_DOUBLE ? value : round(value));
+        basis = GS_MIN(basis, device->basis[i]);
+    }
+    return basis;
 }
 
-gs_sensitivity gs_sensitivity_of(const gs_variants *variants, const char *device, const gs_outcome *outcome,
-                                 int index) {
-    gs_sensitivity result = {.parameter = knobs[index].parameter,
-                             .of_device = strcmp(knobs[index].parameter, HOST_SPEED) != 0,
-                             .basis = GS_MEASURED,
-                             .gain = NAN};
+static double span_of_new_run(const study *s, int knob, const gs_device *better, bool of_device) {
     gs_arena arena = {0};
-    const char *changes[GS_MAX_PARAMETERS + 1] = {device};
-    gs_variant variant = {.changes = changes, .change_count = device != NULL};
-    if (!result.of_device)
-        changes[variant.change_count++] = faster_host(&arena, variants);
-    const gs_device *parameters = &outcome->model->device;
-    for (int i = 0; i < gs_parameter_count; i++) {
-        if (!gs_name_matches(result.parameter, gs_parameters[i].name) ||
-            gs_parameter_value(parameters, &gs_parameters[i]) == 0)
-            continue;
-        changes[variant.change_count++] =
-            better_parameter(&arena, parameters, &gs_parameters[i], knobs[index].less_is_better);
-        result.basis = GS_MIN(result.basis, parameters->basis[i]);
-    }
+    const char *changes[GS_MAX_PARAMETERS + 1] = {s->device};
+    gs_variant variant = {.changes = changes, .change_count = s->device != NULL};
+    if (!of_device)
+        changes[variant.change_count++] = faster_host(&arena, s->variants);
+    for (const gs_parameter *parameter = gs_parameters; parameter < gs_parameters + gs_parameter_count;
+         parameter++)
+        if (gs_name_matches(knobs[knob].parameter, parameter->name) &&
+            gs_parameter_value(better, parameter) != 0)
+            changes[variant.change_count++] = gs_arena_format(
+                &arena, "device.%s=%s", parameter->name,
+                gs_spell_quantity(gs_parameter_value(better, parameter), parameter->unit).text);
     gs_variant_run run;
     gs_error ignored;
-    if (can_matter(knobs[index].eases, outcome) && gs_run_variant(variants, &variant, &run, &ignored)) {
-        result.gain = 1 - (double)run.outcome->span / (double)outcome->span;
-        gs_release_variant_run(&run);
-    }
+    double span = gs_run_variant(s->variants, &variant, &run, &ignored) ? (double)run.outcome->span : NAN;
+    gs_release_variant_run(&run);
     gs_arena_release(&arena);
-    return result;
+    return span;
+}
+
+static void try_knob(void *context, int64_t index, int worker) {
+    (void)worker;
+    const study *s = context;
+    int knob = (int)index;
+    gs_device better = s->outcome->model->device;
+    gs_sensitivity *result = &s->sensitivities[knob];
+    *result = (gs_sensitivity){.parameter = knobs[knob].parameter,
+                               .of_device = strcmp(knobs[knob].parameter, HOST_SPEED) != 0,
+                               .basis = improve(&better, knob),
+                               .gain = NAN};
+    if (!can_matter(knobs[knob].eases, s->outcome))
+        return;
+    double host_speedup = result->of_device ? 1 : 1 + GS_SENSITIVITY_STEP;
+    result->gain =
+        1 - (s->outline_span > 0
+                 ? gs_outline_span(s->outcome, &better, host_speedup) / s->outline_span
+                 : span_of_new_run(s, knob, &better, result->of_device) / (double)s->outcome->span);
 }
 
 static int compare_gains(const void *a, const void *b) {
@@ -107,6 +135,11 @@ static int compare_gains(const void *a, const void *b) {
     return first != second ? (first < second) - (first > second) : strcmp(left->parameter, right->parameter);
 }
 
-void gs_sort_sensitivities(gs_sensitivity *sensitivities) {
+void gs_find_sensitivities(const gs_variants *variants, const char *device, const gs_outcome *outcome,
+                           const gs_listener *listener, gs_sensitivity *sensitivities) {
+    study s = {.variants = variants, .device = device, .outcome = outcome, .sensitivities = sensitivities};
+    if (outcome->model->kernels.count > most_kernels_to_rerun && !variants->exact)
+        s.outline_span = gs_outline_span(outcome, &outcome->model->device, 1);
+    gs_in_parallel(gs_sensitivity_count, try_knob, &s, listener, "comparing");
     qsort(sensitivities, gs_sensitivity_count, sizeof *sensitivities, compare_gains);
 }

@@ -1,4 +1,5 @@
 // Which parameters of the device a result rests on: each is made a little better, and the workload run again.
+// With many kernels, only its outline is (study/gain_estimate.h).
 #pragma once
 
 #include "study/variant.h"
@@ -15,8 +16,6 @@ typedef struct gs_sensitivity {
 extern const int gs_sensitivity_count;
 
 // `device` is a setting such as "device=h200", or null; `outcome` is the run with nothing else changed, and
-// has a span.
-gs_sensitivity gs_sensitivity_of(const gs_variants *variants, const char *device, const gs_outcome *outcome,
-                                 int index);
-// Greatest gain first.
-void gs_sort_sensitivities(gs_sensitivity *sensitivities);
+// has a span. Fills in gs_sensitivity_count of them, greatest gain first.
+void gs_find_sensitivities(const gs_variants *variants, const char *device, const gs_outcome *outcome,
+                           const gs_listener *listener, gs_sensitivity *sensitivities);

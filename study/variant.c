@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "study/step_time.h"
+
 gs_variants gs_variants_of(gs_document *description, const gs_loader *loader) {
     return (gs_variants){.description = description, .loader = loader, .lone_cache = gs_lone_cache_new()};
 }
@@ -9,6 +11,10 @@ gs_variants gs_variants_of(gs_document *description, const gs_loader *loader) {
 void gs_release_variants(gs_variants *variants) {
     gs_document_free(variants->description);
     gs_lone_cache_free(variants->lone_cache);
+}
+
+gs_run_options gs_run_options_of(const gs_variants *variants) {
+    return (gs_run_options){.exact = variants->exact, .lone_cache = variants->lone_cache};
 }
 
 static bool names_a_device(const char *setting) {
@@ -43,7 +49,8 @@ gs_model *gs_compile_variant(const gs_variants *variants, const gs_variant *vari
         return NULL;
     gs_model *model = gs_compile(description, variants->loader, variant->listener, error);
     gs_document_free(description);
-    if (!model || gs_infer_work_cached(model, variant->guess, variants->lone_cache, variant->listener, error))
+    if (!model ||
+        gs_infer_work_cached(model, GS_GUESS_LIKELY, variants->lone_cache, variant->listener, error))
         return model;
     gs_model_free(model);
     return NULL;
@@ -52,13 +59,19 @@ gs_model *gs_compile_variant(const gs_variants *variants, const gs_variant *vari
 bool gs_run_variant(const gs_variants *variants, const gs_variant *variant, gs_variant_run *run,
                     gs_error *error) {
     *run = (gs_variant_run){.model = gs_compile_variant(variants, variant, error)};
+    if (!run->model)
+        return false;
+    gs_step_clock clock = {0};
+    gs_observer observer = gs_step_clock_observer(&clock, &run->model->iterations);
     gs_outcome_options options = {
-        .run = {.exact = variants->exact, .listener = variant->listener, .lone_cache = variants->lone_cache},
-        .skip_alone = !variant->alone};
-    if (run->model)
-        run->outcome = gs_outcome_of(run->model, &options, error);
-    if (!run->outcome)
+        .run = gs_run_options_of(variants), .skip_alone = !variant->alone, .observer = &observer};
+    options.run.listener = variant->listener;
+    run->outcome = gs_outcome_of(run->model, &options, error);
+    if (run->outcome)
+        run->step_time = gs_time_per_step(&clock, &run->model->iterations, run->outcome->span);
+    else
         gs_release_variant_run(run);
+    gs_release_step_clock(&clock);
     return run->outcome != NULL;
 }
 

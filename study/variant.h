@@ -19,6 +19,8 @@ typedef struct gs_variants {
 gs_variants gs_variants_of(gs_document *description, const gs_loader *loader);
 void gs_release_variants(gs_variants *variants);
 
+gs_run_options gs_run_options_of(const gs_variants *variants);
+
 // "device=NAME" among `changes` comes before the shared settings, so that these apply to that device too.
 gs_document *gs_describe_variant(const gs_variants *variants, const char *const *changes, size_t count,
                                  gs_error *error);
@@ -26,7 +28,6 @@ gs_document *gs_describe_variant(const gs_variants *variants, const char *const 
 typedef struct gs_variant {
     const char **changes; // "PATH=VALUE"
     size_t change_count;
-    gs_guess guess;
     bool alone;                  // also find times alone
     const gs_listener *listener; // may be null
 } gs_variant;
@@ -37,6 +38,7 @@ gs_model *gs_compile_variant(const gs_variants *variants, const gs_variant *vari
 typedef struct gs_variant_run {
     gs_model *model;
     gs_outcome *outcome;
+    double step_time; // as gs_time_per_step gives it
 } gs_variant_run;
 
 bool gs_run_variant(const gs_variants *variants, const gs_variant *variant, gs_variant_run *run,

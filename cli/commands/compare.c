@@ -9,15 +9,20 @@
 
 enum {
     OPTION_PRICE = 0x100,
+    OPTION_TOKENS,
+    OPTION_SAMPLES,
     OPTION_TOGETHER,
     OPTION_NO_SENSITIVITY,
     OPTION_JSON,
+    OPTION_SVG,
 };
 
 typedef struct compare_options {
     gs_workload_options workload;
     GS_ARRAY(const char *) devices;
     GS_ARRAY(gs_price) prices;
+    double tokens, samples;
+    const char *svg;
     bool together, skip_sensitivity, json;
     gs_compare_request request;
 } compare_options;
@@ -36,7 +41,17 @@ static void add_price(const struct argp_state *state, compare_options *options, 
     GS_PUSH(options->prices, given);
 }
 
+static double count_value(const struct argp_state *state, const char *option, const char *text) {
+    double count = 0;
+    gs_error ignored;
+    if (!gs_parse_quantity(text, GS_UNIT_NUMBER, &count, &ignored) || count <= 0)
+        argp_error(state, "%s takes a number above 0, as in 8192, not '%s'", option, text);
+    return count;
+}
+
 static void complete_request(const struct argp_state *state, compare_options *options) {
+    if (gs_is_input_file(&options->workload, options->svg))
+        argp_error(state, "--svg names a file that is being read; write to another");
     size_t count = options->together ? 1 : options->workload.files.count;
     gs_workload_request *workloads = gs_arena_allocate(&options->workload.arena, count, sizeof *workloads);
     for (size_t i = 0; i < count; i++) {
@@ -49,6 +64,8 @@ static void complete_request(const struct argp_state *state, compare_options *op
                                             .devices = GS_TEXTS_OF(options->devices),
                                             .prices = options->prices.items,
                                             .price_count = options->prices.count,
+                                            .tokens_per_step = options->tokens,
+                                            .samples_per_step = options->samples,
                                             .skip_sensitivity = options->skip_sensitivity,
                                             .listener = &gs_terminal_listener};
     gs_error error;
@@ -69,6 +86,15 @@ static error_t parse(int key, char *value, struct argp_state *state) {
     case OPTION_PRICE:
         for (const char *rest = value; rest;)
             add_price(state, options, gs_next_list_item(&options->workload.arena, &rest));
+        return 0;
+    case OPTION_TOKENS:
+        options->tokens = count_value(state, "--tokens-per-step", value);
+        return 0;
+    case OPTION_SAMPLES:
+        options->samples = count_value(state, "--samples-per-step", value);
+        return 0;
+    case OPTION_SVG:
+        options->svg = value;
         return 0;
     case OPTION_TOGETHER:
         options->together = true;
@@ -92,10 +118,13 @@ static const struct argp_option compare_option_list[] = {
      0},
     {"devices", 0, NULL, OPTION_ALIAS | OPTION_HIDDEN, NULL, 0},
     {"price", OPTION_PRICE, "GPU=PRICE,...", 0, "The price per hour of each GPU, in any one currency", 0},
+    {"tokens-per-step", OPTION_TOKENS, "N", 0, "Give speed and cost by the token", 0},
+    {"samples-per-step", OPTION_SAMPLES, "N", 0, "Give speed and cost by the sample", 0},
     {"together", OPTION_TOGETHER, NULL, 0, "Run the files as jobs of one workload, as `gpusim run' does", 0},
     {"no-sensitivity", OPTION_NO_SENSITIVITY, NULL, 0, "Skip the runs that find the most important parameter",
      0},
     {"json", OPTION_JSON, NULL, 0, "Print JSON", 0},
+    {"svg", OPTION_SVG, "FILE", 0, "Also chart speed against cost", 0},
     {0}};
 
 static const struct argp compare_argp = {
@@ -111,7 +140,8 @@ static int run_compare(int argc, char **argv) {
     argp_parse(&compare_argp, argc, argv, 0, NULL, &options);
     gs_error error;
     gs_result *result = (gs_result *)gs_execute_compare(&options.request, &error);
-    bool done = result && gs_print_view(result, options.json ? GPUSIM_JSON : GPUSIM_TEXT, &error);
+    bool done = result && gs_save_if_asked(result, GPUSIM_SVG, options.svg, &error) &&
+                gs_print_view(result, options.json ? GPUSIM_JSON : GPUSIM_TEXT, &error);
     gs_free(options.devices.items);
     gs_free(options.prices.items);
     gs_release_workload_options(&options.workload);

@@ -47,12 +47,13 @@ typedef struct gpusim_compare_args {
     const gpusim_listener *listener;
     const char *const *devices; // one device and one workload are compared with the workload's own
     int device_count;
-    const char *const *settings;
+    const char *const *settings; // also "steps=N" and "peak_memory=SIZE"
     int setting_count;
     const gpusim_price *prices;
     int price_count;
     bool exact;
     bool no_sensitivity;
+    double tokens_per_step, samples_per_step; // at most one of these
 } gpusim_compare_args;
 
 // Each workload on each device. The first is the baseline.

@@ -6,7 +6,7 @@ typedef enum gpusim_format {
     GPUSIM_TEXT,     // of every command
     GPUSIM_JSON,     // of all but import
     GPUSIM_CSV,      // of sweep
-    GPUSIM_SVG,      // of sweep and validate
+    GPUSIM_SVG,      // of sweep, compare and validate
     GPUSIM_HTML,     // of run: its timeline as a page
     GPUSIM_PERFETTO, // of run: its timeline as a trace
     GPUSIM_YAML      // of import, the scenario; of one device, its profile

@@ -129,6 +129,13 @@ GPUSIM_API const gpusim_point *gpusim_report_point(const gpusim_report *report, 
 // By the first metric; null if no point has it.
 GPUSIM_API const gpusim_point *gpusim_report_best_point(const gpusim_report *report);
 
+// Each takes away more of what a faster GPU does not shorten.
+typedef enum gpusim_condition {
+    GPUSIM_AS_IS,
+    GPUSIM_WITHOUT_HOST,
+    GPUSIM_WITHOUT_HOST_OR_COLLECTIVES
+} gpusim_condition;
+
 typedef struct gpusim_side {
     size_t size;
     const char *file; // or "workload N"
@@ -137,11 +144,42 @@ typedef struct gpusim_side {
     double span_ns, span_low_ns, span_high_ns;
     double speedup, speedup_low, speedup_high; // over the baseline
     double kernel_time_ns;
-    double cost_per_run; // not a number without a price
+    double cost_per_run;        // not a number without a price
+    int64_t steps;              // 0 if none are known
+    const char *steps_found_by; // "given", "annotations", "repetition", "repeat" or "requests"; or null
+    int64_t peak_memory_bytes, memory_bytes; // 0 if unknown
+    const char *memory_fit;                  // "fits", "tight", "exceeded" or "unknown"
 } gpusim_side;
 
 // Of compare, the baseline first.
 GPUSIM_API const gpusim_side *gpusim_report_side(const gpusim_report *report, int index);
+
+// A side under one condition. Costs are not a number without a price, or without a count of the items.
+typedef struct gpusim_pace {
+    size_t size;
+    double step_ns, step_low_ns, step_high_ns;
+    double speedup, speedup_low, speedup_high; // of a step, over the baseline
+    double cost_per_million_steps, cost_per_million_steps_low, cost_per_million_steps_high;
+    double items_per_second, cost_per_million_items; // tokens or samples
+    bool speed_too_close, cost_too_close;            // to the baseline's to call
+    bool as_fast_as_fastest, as_cheap_as_cheapest;   // another side is that, but it is too close to call
+} gpusim_pace;
+
+// Of compare; null for a side that cannot run, and for a condition that makes no difference.
+GPUSIM_API const gpusim_pace *gpusim_report_pace(const gpusim_report *report, int side,
+                                                 gpusim_condition condition);
+
+typedef struct gpusim_verdict {
+    size_t size;
+    const char *text;
+    bool by_step;                         // else each whole run counts as one step
+    int fastest, cheapest;                // among the sides that fit in memory; -1 for none
+    bool speed_too_close, cost_too_close; // between that side and another
+} gpusim_verdict;
+
+// Of compare; null for a condition that makes no difference.
+GPUSIM_API const gpusim_verdict *gpusim_report_verdict(const gpusim_report *report,
+                                                       gpusim_condition condition);
 
 typedef struct gpusim_occupancy {
     size_t size;

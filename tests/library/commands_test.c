@@ -163,6 +163,30 @@ static void a_comparison(void **state) {
     gpusim_report_free(report);
 }
 
+static void a_verdict(void **state) {
+    (void)state;
+    gpusim_workload *workload = load(GPUSIM_SOURCE_DIR "/scenarios/advice/host_bound.yaml", NULL);
+    gpusim_report *report = gpusim_command_compare(
+        (const gpusim_workload *const *)&workload, 1,
+        ARGS(gpusim_compare_args, .devices = TEXTS("l4", "h100"), 2, TEXTS("steps=4", "peak_memory=30GiB"), 2,
+             &(gpusim_price){"h100", 3.6}, 1, .tokens_per_step = 1000),
+        NULL);
+    gpusim_workload_free(workload);
+    assert_text_and_json(report, "compare '" GPUSIM_SOURCE_DIR
+                                 "/scenarios/advice/host_bound.yaml' -d l4,h100 --steps 4 "
+                                 "--peak-memory 30GiB --price h100=3.6 --tokens-per-step 1000 2>/dev/null");
+    const gpusim_pace *pace = gpusim_report_pace(report, 1, GPUSIM_AS_IS);
+    assert_string_equal(gpusim_report_side(report, 0)->memory_fit, "exceeded");
+    assert_near(4 * pace->step_ns, gpusim_report_side(report, 1)->span_ns, 1e-9);
+    assert_near(pace->cost_per_million_items, pace->step_ns * 1e-9, 1e-9);
+    assert_true(gpusim_report_pace(report, 1, GPUSIM_WITHOUT_HOST)->step_ns < 0.9 * pace->step_ns);
+    assert_int_equal(gpusim_report_verdict(report, GPUSIM_AS_IS)->fastest, 1);
+    assert_int_equal(gpusim_report_verdict(report, GPUSIM_AS_IS)->cheapest, -1);
+    assert_null(gpusim_report_verdict(report, GPUSIM_WITHOUT_HOST_OR_COLLECTIVES));
+    assert_null(gpusim_report_pace(report, 2, GPUSIM_AS_IS));
+    gpusim_report_free(report);
+}
+
 static void occupancy_of_a_shape_and_of_files(void **state) {
     (void)state;
     gpusim_device *device = gpusim_device_open("h100", NULL);
@@ -291,6 +315,7 @@ int main(void) {
         scratch_test(advice_gives_the_span_that_it_promises),
         scratch_test(a_sweep_of_a_workload_in_memory),
         scratch_test(a_comparison),
+        scratch_test(a_verdict),
         scratch_test(occupancy_of_a_shape_and_of_files),
         scratch_test(the_catalogue_and_a_profile),
         scratch_test(an_import),

@@ -244,10 +244,17 @@ static uint64_t sweep(const void *workload, gpusim_error *error) {
 }
 
 static uint64_t compare(const void *workload, gpusim_error *error) {
-    gpusim_compare_args args = {sizeof args, .devices = TEXTS("l4"), 1, .prices = &(gpusim_price){"l4", 1},
-                                1,           .no_sensitivity = true};
-    return hash_and_free(gpusim_command_compare((const gpusim_workload *[]){workload}, 1, &args, error),
-                         GPUSIM_TEXT, error);
+    gpusim_compare_args args = {sizeof args,
+                                .devices = TEXTS("l4"),
+                                1,
+                                .prices = &(gpusim_price){"l4", 1},
+                                1,
+                                .no_sensitivity = true,
+                                .tokens_per_step = 8};
+    gpusim_report *report = gpusim_command_compare((const gpusim_workload *[]){workload}, 1, &args, error);
+    assert_true(!report ||
+                (gpusim_report_verdict(report, GPUSIM_AS_IS) && gpusim_report_pace(report, 1, GPUSIM_AS_IS)));
+    return hash_and_free(report, GPUSIM_TEXT, error);
 }
 
 static void commands_that_simulate(void **state) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/comparison_report.h"
+#include "study/verdict.h"
 #include "support/variants.h"
 
 static const char copy_and_math[] =
@@ -28,7 +29,10 @@ static bool compare(study *s, const char *first, const char *second, const char 
     GS_PUSH(s->comparison.sides,
             (gs_side){s->variants + (second != NULL), "b.yaml", second_device, .price = NAN});
     s->sides = s->comparison.sides.items;
-    return gs_compare(&s->comparison, NULL, &s->error);
+    bool compared = gs_compare(&s->comparison, NULL, &s->error);
+    if (compared)
+        gs_judge(&s->comparison);
+    return compared;
 }
 
 static void release(study *s) {
@@ -128,6 +132,142 @@ static void one_side_alone_is_no_comparison(void **state) {
     release(&s);
 }
 
+static void ranges_combine_in_quadrature(void **state) {
+    (void)state;
+    gs_likely_range ratio = gs_ratio_of((gs_likely_range){6, 6 * exp(-0.3), 6 * exp(0.05)},
+                                        (gs_likely_range){2, 2 * exp(-0.12), 2 * exp(0.4)});
+    assert_near(ratio.likely, 3, 1e-12);
+    assert_near(ratio.low, 3 * exp(-0.5), 1e-12);
+    assert_near(ratio.high, 3 * exp(0.13), 1e-12);
+    assert_true(gs_is_too_close((gs_likely_range){1.3, 0.99, 1.5}));
+    assert_true(gs_is_too_close((gs_likely_range){0.99, 0.99, 0.99}));
+    assert_false(gs_is_too_close((gs_likely_range){1.1, 1.01, 1.5}));
+}
+
+static void expect_verdict(study *s, gs_condition condition, const char *part) {
+    assert_contains(gs_verdict_text(&s->comparison.arena, &s->comparison, condition), part);
+}
+
+static void price_second(study *s, double price) {
+    s->comparison.sides.items[1].price = price;
+    gs_judge(&s->comparison);
+}
+
+// 264 blocks are one wave on an H100 or H200, and two on an A100.
+#define WAVE "device: h100-sxm\nkernels: {k: {grid: 264, block: 1024, block_time: 10ms}}\n"
+
+static void the_fastest_need_not_be_the_cheapest(void **state) {
+    (void)state;
+    study s;
+    assert_true(compare(&s, WAVE "program: [{repeat: 4, steps: [{launch: k}]}]", NULL, NULL, "a100-80gb"));
+    assert_int_equal(s.comparison.condition_count, 1);
+    assert_null(s.comparison.verdicts[GS_AS_IS][GS_BY_COST].best);
+    expect_verdict(&s, GS_AS_IS, "h100-sxm is the fastest: 10 ms per step, 2.00 times as fast as a100-80gb.");
+    price_second(&s, 0.9);
+    expect_verdict(&s, GS_AS_IS,
+                   "a100-80gb is the cheapest: 5.00 per million steps, 10% less than h100-sxm.");
+    price_second(&s, 1.01);
+    expect_verdict(&s, GS_AS_IS, "h100-sxm and a100-80gb are too close to call on cost");
+    release(&s);
+}
+
+static void a_gpu_that_is_too_small_is_never_chosen(void **state) {
+    (void)state;
+    study s;
+    assert_true(compare(&s, WAVE "peak_memory: 100GiB\nprogram: [{launch: k}]", NULL, NULL, "h200"));
+    price_second(&s, 100);
+    assert_ptr_equal(s.comparison.verdicts[GS_AS_IS][GS_BY_SPEED].best, &s.sides[1]);
+    assert_null(s.comparison.verdicts[GS_AS_IS][GS_BY_COST].best);
+    expect_verdict(&s, GS_AS_IS, "h100-sxm is ruled out: a peak of 100 GiB does not fit in memory. h200 is");
+    release(&s);
+    assert_true(compare(&s, WAVE "peak_memory: 1000GiB\nprogram: [{launch: k}]", NULL, NULL, "h200"));
+    assert_null(s.comparison.verdicts[GS_AS_IS][GS_BY_SPEED].best);
+    expect_verdict(&s, GS_AS_IS, "None is left");
+    release(&s);
+}
+
+static void a_step_has_its_gap_and_nothing_from_outside(void **state) {
+    (void)state;
+    study s;
+    assert_true(
+        compare(&s,
+                WAVE "steps: {before: 1, launches: [1, 1, 1], after: 1}\n"
+                     "program: [{launch: k}, {host: 1s}, {repeat: 3, steps: [{launch: k}, {host: 50ms}]},\n"
+                     "          {host: 1s}, {launch: k}]",
+                NULL, NULL, "a100-80gb"));
+    assert_int_equal(s.comparison.condition_count, GS_WITHOUT_HOST + 1);
+    assert_near(s.sides[0].paces[GS_AS_IS].step.likely, 50e9, 1e-3);
+    assert_near(s.sides[1].paces[GS_AS_IS].step.likely, 50e9, 1e-3);
+    assert_near(s.sides[1].paces[GS_WITHOUT_HOST].step.likely, 20e9, 1e-3);
+    expect_verdict(&s, GS_AS_IS, "h100-sxm loses 80% of its time to the host");
+    expect_verdict(&s, GS_AS_IS, "too close to call on speed");
+    expect_verdict(&s, GS_WITHOUT_HOST, "h100-sxm is the fastest: 10 ms per step, 2.00 times");
+    release(&s);
+}
+
+static void collectives_are_kept_and_then_taken_away(void **state) {
+    (void)state;
+    study s;
+    assert_true(compare(&s,
+                        "device: h100-sxm\n"
+                        "kernels: {k: {grid: 264, block: 1024, block_time: 10ms},\n"
+                        "          ncclKernel_AllReduce: {grid: 8, block: 512, measured: {time: 30ms}}}\n"
+                        "program: [{launch: k}, {host: 1s}, {launch: ncclKernel_AllReduce}]",
+                        NULL, NULL, "a100-80gb"));
+    assert_int_equal(s.comparison.condition_count, GS_CONDITION_COUNT);
+    assert_near(s.sides[1].paces[GS_WITHOUT_HOST].speedup.likely, 40.0 / 50, 0.01);
+    assert_near(s.sides[1].paces[GS_WITHOUT_HOST_OR_COLLECTIVES].speedup.likely, 0.5, 0.01);
+    release(&s);
+}
+
+static void two_files_are_compared_by_step_only_if_their_steps_are_alike(void **state) {
+    (void)state;
+    study s;
+    assert_true(compare(&s, WAVE "program: [{repeat: 4, steps: [{launch: k}]}]",
+                        WAVE "program: [{repeat: 2, steps: [{launch: k}]}]", NULL, NULL));
+    assert_near(s.sides[1].paces[GS_AS_IS].speedup.likely, 2, 1e-3);
+    release(&s);
+    assert_true(compare(&s, WAVE "steps: 4\nprogram: [{repeat: 4, steps: [{launch: k}]}]",
+                        WAVE "steps: 2\nprogram: [{repeat: 2, steps: [{launch: k}]}]", NULL, NULL));
+    assert_near(s.sides[1].paces[GS_AS_IS].speedup.likely, 1, 1e-3);
+    assert_near(s.sides[1].speedup.likely, 2, 1e-3);
+    release(&s);
+}
+
+static double gain_of(const gs_side *side, const char *parameter) {
+    int i = 0;
+    while (strcmp(side->sensitivities[i].parameter, parameter) != 0)
+        i++;
+    return side->sensitivities[i].gain;
+}
+
+// The same program twice. The second has so many kernels that its gains are estimated.
+static void estimated_gains_agree_with_new_runs(void **state) {
+    (void)state;
+    const char *start =
+        "device: h100-sxm\n"
+        "kernels:\n"
+        "  copy: {grid: 4224, block: 256, work: {load_bytes: 256, store_bytes: 256}, cache: cold}\n"
+        "  math: {grid: 8000, block: 256, work: {fp32: 2000, ilp: 4}}\n";
+    gs_arena arena = {0};
+    const char *program =
+        "program: [{launch: copy}, {launch: math}, {sync: all}, {host: 100us}, {launch: math}";
+    const char *padded = gs_arena_format(&arena, "%s%s", start, program);
+    const char *plain =
+        gs_arena_format(&arena, "%s, {repeat: 70, steps: [{launch: math, grid: 1}]}]", padded);
+    for (int i = 0; i < 70; i++)
+        padded = gs_arena_format(&arena, "%s, {launch: math, grid: 1, name: k%d}", padded, i);
+    study s;
+    assert_true(compare(&s, plain, gs_arena_format(&arena, "%s]", padded), NULL, NULL));
+    assert_in_range(s.sides[1].run.model->kernels.count, 70, 80);
+    static const char *const parameters[] = {"dram_*_bandwidth", "clock", "sms", "host_speed", "*_gap"};
+    for (size_t i = 0; i < GS_COUNT_OF(parameters); i++)
+        assert_near(1 + gain_of(&s.sides[1], parameters[i]), 1 + gain_of(&s.sides[0], parameters[i]), 0.01);
+    assert_true(gain_of(&s.sides[1], "dram_*_bandwidth") > 0.01 && gain_of(&s.sides[1], "clock") > 0.02);
+    release(&s);
+    gs_arena_release(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(more_bandwidth_speeds_up_only_the_copy),
@@ -136,6 +276,13 @@ int main(void) {
         cmocka_unit_test(fixed_times_warn_only_across_devices),
         cmocka_unit_test(two_scenarios_list_kernels_that_only_one_has),
         cmocka_unit_test(one_side_alone_is_no_comparison),
+        cmocka_unit_test(ranges_combine_in_quadrature),
+        cmocka_unit_test(the_fastest_need_not_be_the_cheapest),
+        cmocka_unit_test(a_gpu_that_is_too_small_is_never_chosen),
+        cmocka_unit_test(a_step_has_its_gap_and_nothing_from_outside),
+        cmocka_unit_test(collectives_are_kept_and_then_taken_away),
+        cmocka_unit_test(two_files_are_compared_by_step_only_if_their_steps_are_alike),
+        cmocka_unit_test(estimated_gains_agree_with_new_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

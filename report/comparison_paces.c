@@ -1,0 +1,162 @@
+// Each side's speed and cost as tables, and what those count.
+#include <math.h>
+#include <string.h>
+
+#include "report/comparison_report.h"
+#include "report/table.h"
+#include "study/verdict.h"
+
+static const char *const headings[GS_CONDITION_COUNT] = {
+    "As it is", "With the host out of the way", "With neither the host nor the collectives taking time"};
+
+static const char *mark_if(bool too_close) {
+    return too_close ? "~" : "";
+}
+
+static gs_short_text show_rate(double rate) {
+    return rate >= 100 && rate < 1e18 ? gs_show_count(llround(rate)) : gs_show_money(rate);
+}
+
+static void add_pace(gs_table *table, const gs_comparison *comparison, const gs_side *side,
+                     gs_condition condition) {
+    const gs_side *baseline = comparison->sides.items;
+    const gs_pace *pace = &side->paces[condition];
+    gs_likely_range cost = gs_scaled_range(pace->cost, gs_cost_unit_of(&table->arena, comparison).steps);
+    double even_price = baseline->price * pace->speedup.likely;
+    bool breaks_even = side != baseline && side->variants == baseline->variants && !isnan(even_price);
+    gs_table_cell(table, "%s%s", gs_side_label(&table->arena, comparison, side),
+                  gs_is_eligible(side) ? "" : " (does not fit)");
+    gs_table_text(table, gs_show_time(pace->step.likely).text);
+    gs_table_text(table, comparison->item ? show_rate(gs_rate_of(comparison, pace).likely).text : "");
+    gs_table_cell(table, "%s%sx", mark_if(pace->close_to_baseline[GS_BY_SPEED]),
+                  gs_show_ratio(pace->speedup.likely).text);
+    gs_table_text(table, gs_show_range(&table->arena, pace->speedup, gs_show_ratio));
+    gs_table_cell(table, "%s%s", mark_if(pace->close_to_baseline[GS_BY_COST]),
+                  isnan(cost.likely) ? "" : gs_show_money(cost.likely).text);
+    gs_table_text(table, gs_show_range(&table->arena, cost, gs_show_money));
+    gs_table_text(table, breaks_even ? gs_show_money(even_price).text : "");
+}
+
+static void print_table(const gs_page *page, const gs_comparison *comparison, gs_condition condition) {
+    gs_table table = {0};
+    gs_arena *arena = &table.arena;
+    if (comparison->condition_count > 1)
+        gs_print_heading(page, "%s", headings[condition]);
+    else
+        fputc('\n', page->stream);
+    gs_table_column(&table, "", GS_COLUMN_TEXT);
+    gs_table_column(&table, gs_arena_format(arena, "time\nper %s", gs_step_word(comparison)),
+                    GS_COLUMN_NUMBER);
+    gs_table_column(&table,
+                    gs_arena_format(arena, "%ss per\nsecond", comparison->item ? comparison->item : ""),
+                    GS_COLUMN_NUMBER);
+    gs_table_column(&table, "speedup", GS_COLUMN_NUMBER);
+    gs_table_column(&table, "range", GS_COLUMN_NUMBER);
+    gs_table_column(&table, gs_arena_format(arena, "cost per\n%s", gs_cost_unit_of(arena, comparison).name),
+                    GS_COLUMN_NUMBER);
+    gs_table_column(&table, "range", GS_COLUMN_NUMBER);
+    gs_table_column(&table, "break-even\nprice", GS_COLUMN_NUMBER);
+    GS_EACH_SIDE (side, comparison) {
+        if (!side->error)
+            add_pace(&table, comparison, side, condition);
+    }
+    gs_table_print(&table, page);
+}
+
+static const char *how_found(gs_arena *arena, const gs_iterations *steps) {
+    const char *count = gs_arena_copy(arena, gs_show_counted(steps->count, "step", "steps").text);
+    int64_t outside = steps->before + steps->after;
+    const char *rest = outside ? gs_arena_format(arena, "; %s outside of whole steps",
+                                                 gs_show_counted(outside, "launch is", "launches are").text)
+                               : "";
+    switch (steps->source) {
+    case GS_ITERATIONS_GIVEN:
+        return gs_arena_format(arena, "%s, as given.", count);
+    case GS_ITERATIONS_ANNOTATED:
+        return gs_arena_format(arena, "%s, by the ranges named '%s'%s.", count,
+                               gs_fit_text(arena, steps->range, 40), rest);
+    case GS_ITERATIONS_REPEATED:
+        return gs_arena_format(
+            arena, "%s, taken from the repeats of the same %s%s. If those are not your steps, pass --steps.",
+            count, gs_show_counted(steps->launches[0], "launch", "launches").text, rest);
+    case GS_ITERATIONS_TOP_LEVEL_REPEAT:
+        return gs_arena_format(arena, "%s, one for each round of the program's repeat.", count);
+    case GS_ITERATIONS_REQUESTS:
+        return gs_arena_format(arena, "%s, one for each request.", count);
+    case GS_ITERATIONS_OUTDATED:
+        return "a 'steps' that no longer matches its launches, so the whole run counts; pass --steps.";
+    default:
+        return "no steps that could be found, so the whole run counts; if it has several, pass --steps.";
+    }
+}
+
+// The memory of a GPU that has run the work, where its peak is unknown; else 0.
+static int64_t memory_known_to_suffice(const gs_model *model) {
+    for (size_t i = 0; i < model->kernels.count && !model->peak_memory; i++)
+        if (model->kernels.items[i].measured)
+            return model->kernels.items[i].measured->device->memory_size;
+    return 0;
+}
+
+static void print_unchecked_memory(const gs_page *page, const gs_comparison *comparison) {
+    const gs_model *smallest = NULL;
+    GS_EACH_SIDE (side, comparison) {
+        const gs_model *model = side->run.model;
+        int64_t size = model ? model->device.memory_size : 0;
+        if (size && size < memory_known_to_suffice(model) &&
+            (!smallest || size < smallest->device.memory_size))
+            smallest = model;
+    }
+    if (smallest)
+        gs_print_paragraph(page, "- ",
+                           "The peak memory is unknown, and %s has %s where the recording GPU had %s. Record "
+                           "it, or pass --peak-memory.",
+                           smallest->device.name,
+                           gs_show_quantity((double)smallest->device.memory_size, GS_UNIT_BYTES).text,
+                           gs_show_quantity((double)memory_known_to_suffice(smallest), GS_UNIT_BYTES).text);
+}
+
+static bool has_marks(const gs_comparison *comparison) {
+    bool found = false;
+    GS_EACH_SIDE (side, comparison) {
+        for (const gs_pace *pace = side->paces; pace < side->paces + comparison->condition_count; pace++)
+            found |= pace->close_to_baseline[GS_BY_SPEED] || pace->close_to_baseline[GS_BY_COST];
+    }
+    return found;
+}
+
+static void print_notes(const gs_page *page, const gs_comparison *comparison) {
+    gs_arena arena = {0};
+    const gs_variants *described = NULL;
+    bool has_steps = false;
+    fputc('\n', page->stream);
+    if (has_marks(comparison))
+        gs_print_paragraph(page, "- ", "%s marks what is too close to call against %s.", mark_if(true),
+                           gs_side_label(&arena, comparison, comparison->sides.items));
+    if (comparison->condition_count > 1)
+        gs_print_paragraph(page, "- ",
+                           "With the host out of the way, its calls and its own work take no time. That is "
+                           "the most that CUDA graphs or a faster host could gain.");
+    GS_EACH_SIDE (side, comparison) {
+        if (side->error) {
+            gs_print_paragraph(page, "- ", "%s cannot run: %s", gs_side_label(&arena, comparison, side),
+                               side->error);
+        } else if (side->variants != described) {
+            described = side->variants;
+            has_steps |= side->run.model->iterations.count > 0;
+            gs_print_paragraph(page, "- ", "%s has %s", basename(side->file),
+                               how_found(&arena, &side->run.model->iterations));
+        }
+    }
+    if (has_steps && !comparison->by_step)
+        gs_print_paragraph(page, "- ",
+                           "The files' steps may not do the same work, so whole runs are compared.");
+    print_unchecked_memory(page, comparison);
+    gs_arena_release(&arena);
+}
+
+void gs_print_paces(const gs_page *page, const gs_comparison *comparison) {
+    for (int condition = 0; condition < comparison->condition_count; condition++)
+        print_table(page, comparison, condition);
+    print_notes(page, comparison);
+}

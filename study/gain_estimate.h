@@ -1,0 +1,8 @@
+// What a better GPU or host would gain, estimated from one run without simulating its blocks again. Each
+// kernel becomes a placeholder for the time that it took, less what the closed form of its time gains.
+#pragma once
+
+#include "study/outcome.h"
+
+// The span of that outline of the run, in picoseconds. Compare it only with another such span.
+double gs_outline_span(const gs_outcome *outcome, const gs_device *device, double host_speedup);

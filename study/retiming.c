@@ -1,0 +1,74 @@
+#include "study/retiming.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "study/step_time.h"
+
+static gs_kernel placeholder(void) {
+    static const gs_time moment = GS_NS;
+    gs_kernel kernel = gs_default_kernel();
+    kernel.name = "placeholder";
+    kernel.timing = GS_TIMING_FIXED;
+    kernel.block_times = &moment;
+    kernel.block_time_count = 1;
+    return kernel;
+}
+
+static void *copy_of(const void *items, size_t count, size_t size) {
+    void *copy = GS_NEW(char, count *size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+gs_retiming gs_start_retiming(const gs_model *model) {
+    gs_retiming retiming = {.model = *model};
+    retiming.model.kernels.items = copy_of(model->kernels.items, model->kernels.count, sizeof(gs_kernel));
+    retiming.model.steps.items = copy_of(model->steps.items, model->steps.count, sizeof(gs_step));
+    retiming.model.jobs.items = copy_of(model->jobs.items, model->jobs.count, sizeof(gs_job));
+    gs_solo *solo = gs_solo_new(&model->device, NULL, false, &(gs_run_options){0});
+    gs_kernel kernel = placeholder();
+    gs_op_record alone = gs_solo_run(solo, &kernel).op;
+    retiming.placeholder_time = alone.end - alone.start;
+    gs_solo_free(solo);
+    return retiming;
+}
+
+void gs_release_retiming(gs_retiming *retiming) {
+    gs_free(retiming->model.kernels.items);
+    gs_free(retiming->model.steps.items);
+    gs_free(retiming->model.jobs.items);
+}
+
+void gs_scale_host_time(gs_retiming *retiming, double factor) {
+    gs_model *model = &retiming->model;
+    for (gs_step *step = model->steps.items; step < model->steps.items + model->steps.count; step++)
+        step->host = llround((double)step->host * factor);
+    // A negative latency is the part of the call that comes after the launch has left.
+    for (gs_job *job = model->jobs.items; job < model->jobs.items + model->jobs.count; job++)
+        if (job->costs.launch_latency < 0)
+            job->costs.launch_latency = llround((double)job->costs.launch_latency * factor);
+}
+
+// The time is all drain, so that every placeholder has the same demand, and is simulated once.
+void gs_put_placeholder(gs_retiming *retiming, size_t kernel, double time) {
+    gs_kernel *replaced = &retiming->model.kernels.items[kernel];
+    double parameter_bytes = replaced->parameter_bytes;
+    *replaced = placeholder();
+    replaced->parameter_bytes = parameter_bytes;
+    replaced->drain = GS_MAX(llround(time) - retiming->placeholder_time, 0);
+}
+
+gs_retimed gs_run_retiming(const gs_retiming *retiming, const gs_run_options *options) {
+    const gs_model *model = &retiming->model;
+    gs_step_clock clock = {0};
+    gs_observer observer = gs_step_clock_observer(&clock, &model->iterations);
+    gs_run_totals totals;
+    gs_error ignored;
+    gs_retimed times = {NAN, NAN};
+    if (gs_simulate(model, options, &observer, &totals, &ignored)) {
+        gs_time span = GS_MAX(totals.last_end - totals.first_start, 1);
+        times = (gs_retimed){(double)span, gs_time_per_step(&clock, &model->iterations, span)};
+    }
+    gs_release_step_clock(&clock);
+    return times;
+}

@@ -1,0 +1,82 @@
+#include "study/verdict.h"
+
+#include <math.h>
+
+#include "workload/memory_fit.h"
+
+// Kernels that are not measured have no range, yet are not simulated exactly.
+static const double least_difference = 0.02;
+
+gs_likely_range gs_ratio_of(gs_likely_range numerator, gs_likely_range denominator) {
+    double ratio = numerator.likely / denominator.likely;
+    double down = hypot(log(numerator.likely / numerator.low), log(denominator.high / denominator.likely));
+    double up = hypot(log(numerator.high / numerator.likely), log(denominator.likely / denominator.low));
+    return (gs_likely_range){ratio, ratio * exp(-down), ratio * exp(up)};
+}
+
+bool gs_is_too_close(gs_likely_range ratio) {
+    return (ratio.low <= 1 && ratio.high >= 1) || fabs(log(ratio.likely)) < log1p(least_difference);
+}
+
+bool gs_is_eligible(const gs_side *side) {
+    return !side->error && gs_memory_fit_of(side->run.model) != GS_MEMORY_EXCEEDED;
+}
+
+static gs_likely_range value_of(const gs_side *side, gs_condition condition, gs_criterion criterion) {
+    return criterion == GS_BY_SPEED ? side->paces[condition].step : side->paces[condition].cost;
+}
+
+static bool competes(const gs_side *side, gs_condition condition, gs_criterion criterion) {
+    return gs_is_eligible(side) && !isnan(value_of(side, condition, criterion).likely);
+}
+
+static gs_verdict choose(gs_comparison *comparison, gs_condition condition, gs_criterion criterion) {
+    gs_verdict verdict = {0};
+    GS_EACH_SIDE (side, comparison) {
+        if (!competes(side, condition, criterion))
+            continue;
+        double value = value_of(side, condition, criterion).likely;
+        if (!verdict.best || value < value_of(verdict.best, condition, criterion).likely) {
+            verdict.next = verdict.best;
+            verdict.best = side;
+        } else if (!verdict.next || value < value_of(verdict.next, condition, criterion).likely) {
+            verdict.next = side;
+        }
+    }
+    // One price says nothing of which is cheapest.
+    if (!verdict.best || (criterion == GS_BY_COST && !verdict.next))
+        return (gs_verdict){0};
+    GS_EACH_SIDE (side, comparison) {
+        bool ties = side != verdict.best && competes(side, condition, criterion) &&
+                    gs_is_too_close(gs_ratio_of(value_of(side, condition, criterion),
+                                                value_of(verdict.best, condition, criterion)));
+        side->paces[condition].close_to_best[criterion] = ties;
+        verdict.too_close |= ties;
+    }
+    return verdict;
+}
+
+static void set_against_baseline(gs_side *side, const gs_side *baseline, gs_condition condition) {
+    gs_pace *pace = &side->paces[condition];
+    const gs_pace *base = &baseline->paces[condition];
+    pace->cost = gs_scaled_range(pace->step, side->price / (3600.0 * GS_SECOND));
+    pace->speedup = side == baseline ? (gs_likely_range){1, 1, 1} : gs_ratio_of(base->step, pace->step);
+    pace->close_to_baseline[GS_BY_SPEED] = side != baseline && gs_is_too_close(pace->speedup);
+    pace->close_to_baseline[GS_BY_COST] =
+        side != baseline && gs_is_too_close(gs_ratio_of(base->cost, pace->cost));
+}
+
+void gs_judge(gs_comparison *comparison) {
+    const gs_side *baseline = comparison->sides.items;
+    GS_EACH_SIDE (side, comparison) {
+        if (side->error)
+            continue;
+        side->speedup =
+            side == baseline ? (gs_likely_range){1, 1, 1} : gs_ratio_of(baseline->span, side->span);
+        for (int condition = 0; condition < comparison->condition_count; condition++)
+            set_against_baseline(side, baseline, condition);
+    }
+    for (int condition = 0; condition < comparison->condition_count; condition++)
+        for (gs_criterion criterion = 0; criterion < GS_CRITERION_COUNT; criterion++)
+            comparison->verdicts[condition][criterion] = choose(comparison, condition, criterion);
+}
