@@ -169,12 +169,12 @@ static void a_verdict(void **state) {
     gpusim_report *report = gpusim_command_compare(
         (const gpusim_workload *const *)&workload, 1,
         ARGS(gpusim_compare_args, .devices = TEXTS("l4", "h100"), 2, TEXTS("steps=4", "peak_memory=30GiB"), 2,
-             &(gpusim_price){"h100", 3.6}, 1, .tokens_per_step = 1000),
+             &(gpusim_price){"h100", 3.6}, 1, .no_sensitivity = true, .tokens_per_step = 1000),
         NULL);
     gpusim_workload_free(workload);
-    assert_text_and_json(report, "compare '" GPUSIM_SOURCE_DIR
-                                 "/scenarios/advice/host_bound.yaml' -d l4,h100 --steps 4 "
-                                 "--peak-memory 30GiB --price h100=3.6 --tokens-per-step 1000 2>/dev/null");
+    assert_text_and_json(
+        report, "compare '" GPUSIM_SOURCE_DIR "/scenarios/advice/host_bound.yaml' -d l4,h100 --steps 4 "
+                "--peak-memory 30GiB --price h100=3.6 --tokens-per-step 1000 --no-sensitivity 2>/dev/null");
     const gpusim_pace *pace = gpusim_report_pace(report, 1, GPUSIM_AS_IS);
     assert_string_equal(gpusim_report_side(report, 0)->memory_fit, "exceeded");
     assert_near(4 * pace->step_ns, gpusim_report_side(report, 1)->span_ns, 1e-9);
