@@ -18,7 +18,7 @@ static void guess_bandwidths(gs_profile *profile) {
                  {"dram_copy_bandwidth", 0.92},
                  {"l2_read_bandwidth", 2.2},
                  {"l2_copy_bandwidth", 2}};
-    for (size_t i = 0; i < GS_COUNT_OF(usual) && gs_is_measured(profile, "dram_pin_bandwidth"); i++)
+    for (size_t i = 0; i < GS_COUNT_OF(usual); i++)
         guess(profile, usual[i].parameter, usual[i].of_pins * profile->device.dram_pin_bandwidth,
               "in proportion to the pin bandwidth");
 }

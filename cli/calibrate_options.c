@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "base/output_file.h"
 #include "cli/command.h"
 
 enum {
     KEY_KEEP = 256,
     KEY_FROM,
+    KEY_HOST_OUTPUT,
     KEY_RESIDUALS,
     KEY_ALIAS,
     KEY_GPU
@@ -14,6 +16,8 @@ enum {
 
 static const struct argp_option option_table[] = {
     {"output", 'o', "FILE", 0, "Write the fitted device profile", 0},
+    {"host-output", KEY_HOST_OUTPUT, "FILE", 0,
+     "Write the host as a profile of its own, and leave it out of the device's", 0},
     {"keep", KEY_KEEP, "FOLDER", 0, "Keep the raw measurements; without -o, only measure", 0},
     {"from", KEY_FROM, "FOLDER", 0, "Fit measurements that were kept, with no GPU", 0},
     {"residuals", KEY_RESIDUALS, "FILE", 0, "Write each experiment's measured and simulated time, as JSON",
@@ -24,8 +28,12 @@ static const struct argp_option option_table[] = {
 };
 
 static void check_options(const gs_calibrate_options *chosen, struct argp_state *state) {
-    if (!chosen->output && (chosen->from || chosen->residuals || !chosen->keep))
+    if (!chosen->output && (chosen->from || chosen->host_output || chosen->residuals || !chosen->keep))
         argp_error(state, "name the profile to write, as in -o my-gpu.yaml");
+    if (chosen->output && chosen->host_output &&
+        (!strcmp(chosen->output, chosen->host_output) ||
+         gs_would_replace(chosen->output, chosen->host_output)))
+        argp_error(state, "-o and --host-output name the same file; give each its own");
     if (chosen->from && (chosen->keep || chosen->gpu))
         argp_error(state, "--from measures nothing, so it takes neither --keep nor --gpu");
     if (chosen->gpu && (!*chosen->gpu || chosen->gpu[strspn(chosen->gpu, "0123456789")]))
@@ -34,7 +42,7 @@ static void check_options(const gs_calibrate_options *chosen, struct argp_state 
 
 static error_t read_option(int key, char *text, struct argp_state *state) {
     gs_calibrate_options *chosen = state->input;
-    const char **texts[] = {&chosen->keep, &chosen->from, &chosen->residuals};
+    const char **texts[] = {&chosen->keep, &chosen->from, &chosen->host_output, &chosen->residuals};
     if (key == 'o')
         chosen->output = text;
     else if (key >= KEY_KEEP && key <= KEY_RESIDUALS)

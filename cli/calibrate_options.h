@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 typedef struct gs_calibrate_options {
-    const char *output, *keep, *from, *residuals, *gpu;
+    const char *output, *host_output, *keep, *from, *residuals, *gpu;
     GS_ARRAY(const char *) aliases;
 } gs_calibrate_options;
 

@@ -16,6 +16,7 @@ enum {
     OPTION_RECORDED_ON,
     OPTION_STEPS,
     OPTION_PEAK_MEMORY,
+    OPTION_HOST,
     OPTION_SHARE,
     OPTION_POLICY,
     OPTION_EXACT,
@@ -120,6 +121,10 @@ static error_t parse_workload(int key, char *value, struct argp_state *state) {
             argp_error(state, "--set takes PATH=VALUE, as in kernels.gemm.block=128, not '%s'", value);
         GS_PUSH(options->settings, value);
         return 0;
+    case OPTION_HOST:
+        GS_PUSH(options->settings, gs_arena_format(&options->arena, "host=%s", value));
+        options->host = value;
+        return 0;
     case OPTION_SHARE:
         check_share(state, value);
         GS_PUSH(options->settings, gs_arena_format(&options->arena, "share=%s", value));
@@ -138,6 +143,8 @@ static error_t parse_workload(int key, char *value, struct argp_state *state) {
 
 static const struct argp_option workload_options[] = {
     {"set", 's', "PATH=VALUE", 0, "Change a value, as in kernels.gemm.block=128; may be repeated", 0},
+    {"host", OPTION_HOST, "HOST", 0,
+     "A host from `gpusim devices', or the path of a host profile or calibration", 0},
     {"share", OPTION_SHARE, "MODE", 0, "How jobs share the GPU: context, mps, timeslice or mig", 0},
     {"policy", OPTION_POLICY, "NAME", 0, "Schedule blocks by this policy, not the hardware's", 0},
     {"exact", OPTION_EXACT, NULL, 0, "Simulate every block, and never skip ahead", 0},
@@ -179,5 +186,6 @@ bool gs_is_input_file(const gs_workload_options *options, const char *path) {
     for (size_t i = 0; i < options->files.count; i++)
         if (gs_would_replace(path, options->files.items[i]))
             return true;
-    return gs_would_replace(path, options->trace.counters) || gs_would_replace(path, options->device);
+    return gs_would_replace(path, options->trace.counters) || gs_would_replace(path, options->device) ||
+           gs_would_replace(path, options->host);
 }

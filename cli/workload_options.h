@@ -8,7 +8,7 @@
 // Starts zeroed.
 typedef struct gs_workload_options {
     GS_ARRAY(const char *) files;    // at least one
-    const char *device;              // --device, or null
+    const char *device, *host;       // --device, or null
     GS_ARRAY(const char *) settings; // "PATH=VALUE", from --set, --share and --policy, in their order
     bool exact;
     gs_trace_options trace;

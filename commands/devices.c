@@ -5,6 +5,7 @@
 #include "io/load.h"
 #include "io/yaml.h"
 #include "report/device_report.h"
+#include "workload/host.h"
 
 static bool write_profile(const gs_devices_result *devices, FILE *stream, gs_error *error) {
     if (devices->is_catalogue)
@@ -22,9 +23,12 @@ static bool write_view(const gs_result *result, const gs_view *view, gs_error *e
     if (view->format == GPUSIM_JSON) {
         gs_json json = gs_start_json_line(view->page.stream);
         gs_write_device_list_json(&json, devices->profiles.items, devices->profiles.count);
+        if (devices->is_catalogue)
+            gs_write_host_list_json(&json, devices->hosts.items, devices->hosts.count);
         gs_finish_json_line(&json);
     } else if (devices->is_catalogue) {
         gs_print_device_list(&view->page, devices->profiles.items, devices->profiles.count);
+        gs_print_host_list(&view->page, devices->hosts.items, devices->hosts.count);
     } else {
         gs_print_device(&view->page, devices->profiles.items[0]);
     }
@@ -36,6 +40,9 @@ static void release(gs_result *result) {
     for (size_t i = 0; i < devices->profiles.count; i++)
         gs_profile_free(devices->profiles.items[i]);
     gs_free((void *)devices->profiles.items);
+    for (size_t i = 0; i < devices->hosts.count; i++)
+        gs_profile_free(devices->hosts.items[i]);
+    gs_free((void *)devices->hosts.items);
 }
 
 static const gs_result_kind kind = {
@@ -45,7 +52,7 @@ static const gs_result_kind kind = {
 // MIG slices come last.
 static int by_generation(const void *left, const void *right) {
     const gs_device *a = &(*(gs_profile *const *)left)->device, *b = &(*(gs_profile *const *)right)->device;
-    bool a_is_slice = strstr(a->title, " MIG "), b_is_slice = strstr(b->title, " MIG ");
+    bool a_is_slice = gs_is_slice(a->title), b_is_slice = gs_is_slice(b->title);
     if (a_is_slice != b_is_slice)
         return a_is_slice - b_is_slice;
     if (a->compute_capability != b->compute_capability)
@@ -74,12 +81,32 @@ static bool open_catalogue(gs_devices_result *result, gs_error *error) {
     return true;
 }
 
+static int by_link(const void *left, const void *right) {
+    const gs_device *a = &(*(gs_profile *const *)left)->device, *b = &(*(gs_profile *const *)right)->device;
+    return a->link != b->link ? a->link - b->link : strcmp(a->name, b->name);
+}
+
+static bool open_hosts(gs_devices_result *result, gs_error *error) {
+    for (const gs_embedded_file *file = gs_host_files; file->name; file++) {
+        gs_profile *host = gs_open_listed_host(file, &gs_file_loader, error);
+        if (!host)
+            return false;
+        if (host->abstract)
+            gs_profile_free(host);
+        else
+            GS_PUSH(result->hosts, host);
+    }
+    if (result->hosts.count)
+        qsort((void *)result->hosts.items, result->hosts.count, sizeof(gs_profile *), by_link);
+    return true;
+}
+
 gs_devices_result *gs_execute_devices(const gs_devices_request *request, gs_error *error) {
     gs_devices_result *result = gs_result_new(&kind, sizeof *result);
     result->is_catalogue = !gs_is_chosen(request->device);
     gs_note_input(&result->base, request->device.name);
     bool done = result->is_catalogue
-                    ? open_catalogue(result, error)
+                    ? open_catalogue(result, error) && open_hosts(result, error)
                     : add_profile(result, gs_open_device(request->device, request->listener, error));
     return gs_result_if(done, &result->base);
 }

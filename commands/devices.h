@@ -13,6 +13,7 @@ typedef struct gs_devices_request {
 typedef struct gs_devices_result {
     gs_result base;
     GS_ARRAY(gs_profile *) profiles;
+    GS_ARRAY(gs_profile *) hosts; // of the catalogue
     bool is_catalogue;
 } gs_devices_result;
 

@@ -1,3 +1,5 @@
 file(GLOB_RECURSE profiles CONFIGURE_DEPENDS devices/*.yaml)
 gpusim_embed(gs_catalogue_files catalogue ${profiles})
-gpusim_layer(models USES base SOURCES ${catalogue})
+file(GLOB host_profiles CONFIGURE_DEPENDS hosts/*.yaml)
+gpusim_embed(gs_host_files hosts ${host_profiles})
+gpusim_layer(models USES base SOURCES ${catalogue} ${hosts})

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <string.h>
 
 #include "base/time.h"
 
@@ -59,12 +60,24 @@ typedef enum gs_block_order {
     GS_BLOCK_ORDER_COUNT
 } gs_block_order;
 
+// Between a GPU and its host, from the slowest. Each has a typical host of its name in models/hosts/.
+typedef enum gs_host_link {
+    GS_HOST_LINK_PCIE2,
+    GS_HOST_LINK_PCIE3,
+    GS_HOST_LINK_PCIE4,
+    GS_HOST_LINK_PCIE5,
+    GS_HOST_LINK_NVLINK_C2C,
+    GS_HOST_LINK_INTEGRATED, // they share one memory
+    GS_HOST_LINK_COUNT
+} gs_host_link;
+
 // Their names in files, by enum value.
 extern const char *const gs_pipe_names[GS_PIPE_COUNT];
 extern const char *const gs_flop_type_names[GS_FLOP_TYPE_COUNT];
 extern const char *const gs_direction_names[3];
 extern const char *const gs_basis_names[3];
 extern const char *const gs_block_order_names[GS_BLOCK_ORDER_COUNT];
+extern const char *const gs_host_link_names[GS_HOST_LINK_COUNT];
 
 typedef struct gs_list {
     int count;
@@ -115,6 +128,7 @@ typedef struct gs_device {
     int64_t memory_size;
     double power_limit; // W, of the whole board, also for a MIG slice
     double rated_bf16;  // of one SM: dense, with fp32 accumulation; 0 without tensor cores
+    int link;           // a gs_host_link: the fastest that the GPU has
 
     gs_launch_costs costs;
     gs_time crowded_gap;
@@ -172,4 +186,11 @@ typedef struct gs_device {
 // All the shared memory of an SM.
 static inline int gs_largest_carveout(const gs_device *device) {
     return device->carveouts.items[device->carveouts.count - 1];
+}
+
+#define GS_SLICE_MARK " MIG "
+
+// By the driver's name for it.
+static inline bool gs_is_slice(const char *title) {
+    return strstr(title, GS_SLICE_MARK);
 }

@@ -10,6 +10,7 @@ const char *const gs_flop_type_names[] = {"fp64", "fp32", "fp16", "tf32",       
                                           "fp8",  "int8", "fp4",  "fp64_tensor"};
 const char *const gs_direction_names[] = {"host_to_device", "device_to_host", "device_to_device"};
 const char *const gs_block_order_names[] = {"by_room", "in_pairs", "by_gpc"};
+const char *const gs_host_link_names[] = {"pcie2", "pcie3", "pcie4", "pcie5", "nvlink-c2c", "integrated"};
 const char *const gs_basis_names[] = {"assumed", "published", "measured"};
 const char *const gs_parameter_group_names[] = {"limits", "host",   "processes", "dispatch",
                                                 "pipes",  "memory", "copies",    "data_sheet"};
@@ -290,6 +291,9 @@ const gs_parameter gs_parameters[] = {
               "most power that the whole board draws; 0 if not known"),
     PARAMETER("rated_bf16", DATA_SHEET, rated_bf16, DOUBLE, FLOPS, 0, 1e18,
               "dense 16-bit tensor rate with fp32 accumulation, for one SM; 0 without tensor cores"),
+    {"link", GS_GROUP_DATA_SHEET, offsetof(gs_device, link), GS_STORE_INT, GS_UNIT_NUMBER, 0,
+     GS_HOST_LINK_COUNT - 1, "the GPU's link to its host: pcie2 to pcie5, nvlink-c2c or integrated",
+     gs_host_link_names},
 };
 const int gs_parameter_count = GS_COUNT_OF(gs_parameters);
 _Static_assert(GS_COUNT_OF(gs_parameters) <= GS_MAX_PARAMETERS, "raise GS_MAX_PARAMETERS");
@@ -301,10 +305,25 @@ const gs_parameter *gs_find_parameter(const char *name) {
     return NULL;
 }
 
+static bool lies_in(const gs_parameter *parameter, size_t first, size_t last) {
+    return parameter->offset >= first && parameter->offset <= last;
+}
+
+#define LIES_IN(parameter, first, last)                                                                      \
+    lies_in(parameter, offsetof(gs_device, first), offsetof(gs_device, last))
+
+bool gs_is_unprobed_peak(const gs_parameter *parameter) {
+    return LIES_IN(parameter, peak_flops[GS_FLOP_INT8], peak_flops[GS_FLOP_FP64_TENSOR]);
+}
+
 bool gs_is_from_data_sheet(const gs_parameter *parameter) {
-    return parameter->group == GS_GROUP_DATA_SHEET ||
-           (parameter->offset >= offsetof(gs_device, peak_flops[GS_FLOP_INT8]) &&
-            parameter->offset <= offsetof(gs_device, peak_flops[GS_FLOP_FP64_TENSOR]));
+    return parameter->group == GS_GROUP_DATA_SHEET || gs_is_unprobed_peak(parameter) ||
+           parameter->offset == offsetof(gs_device, dram_pin_bandwidth);
+}
+
+bool gs_belongs_to_host(const gs_parameter *parameter) {
+    return LIES_IN(parameter, costs.launch_call, costs.graph_call) ||
+           LIES_IN(parameter, pinned_bandwidth, duplex_bandwidth);
 }
 
 double gs_parameter_value(const gs_device *device, const gs_parameter *parameter) {

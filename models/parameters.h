@@ -42,10 +42,15 @@ extern const gs_parameter gs_parameters[];
 extern const int gs_parameter_count;
 extern const char *const gs_parameter_group_names[GS_GROUP_COUNT];
 extern const gs_embedded_file gs_catalogue_files[]; // models/devices/**/*.yaml
+extern const gs_embedded_file gs_host_files[];      // models/hosts/*.yaml
 
 const gs_parameter *gs_find_parameter(const char *name);
-// No calibration measures such a parameter, so a calibrated profile takes it from the catalogue.
+// The peaks of int8, fp4 and tensor fp64, which no calibration measures.
+bool gs_is_unprobed_peak(const gs_parameter *parameter);
+// Where a calibrated profile lacks such a parameter, it takes it from the catalogue.
 bool gs_is_from_data_sheet(const gs_parameter *parameter);
+// The costs of calls and the speeds of copies over the link, which a host profile gives.
+bool gs_belongs_to_host(const gs_parameter *parameter);
 // For parameters that are not lists.
 double gs_parameter_value(const gs_device *device, const gs_parameter *parameter);
 // The name of its value, for a parameter with choices; else null.

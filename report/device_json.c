@@ -47,6 +47,9 @@ static void write_overview(gs_json *json, const gs_device *device) {
     gs_json_text(json, "title", device->title);
     gs_json_number(json, "compute_capability", device->compute_capability);
     gs_json_integer(json, "sms", device->sms);
+    gs_json_integer(json, "memory_bytes", device->memory_size);
+    gs_json_number(json, "power_limit_w", device->power_limit);
+    gs_json_text(json, "link", gs_host_link_names[device->link]);
     gs_json_open_object(json, "figure_counts");
     for (int basis = GS_MEASURED; basis >= GS_ASSUMED; basis--)
         gs_json_integer(json, gs_basis_names[basis], gs_count_parameters(device, basis));
@@ -66,6 +69,23 @@ void gs_write_device_list_json(gs_json *json, gs_profile *const *profiles, size_
                 write_parameter(json, profiles[i], parameter);
             gs_json_close_object(json);
         }
+        gs_json_close_object(json);
+    }
+    gs_json_close_array(json);
+}
+
+void gs_write_host_list_json(gs_json *json, gs_profile *const *hosts, size_t count) {
+    gs_json_open_array(json, "hosts");
+    for (size_t i = 0; i < count; i++) {
+        gs_json_open_object(json, NULL);
+        gs_json_text(json, "name", hosts[i]->device.name);
+        gs_json_text(json, "link", gs_host_link_names[hosts[i]->device.link]);
+        gs_json_text(json, "notes", hosts[i]->remarks);
+        gs_json_open_object(json, "figures");
+        for (int parameter = 0; parameter < gs_parameter_count; parameter++)
+            if (gs_belongs_to_host(&gs_parameters[parameter]))
+                write_parameter(json, hosts[i], parameter);
+        gs_json_close_object(json);
         gs_json_close_object(json);
     }
     gs_json_close_array(json);

@@ -6,11 +6,13 @@
 #include "workload/profile.h"
 
 void gs_print_device_list(const gs_page *page, gs_profile *const *profiles, size_t count);
+void gs_print_host_list(const gs_page *page, gs_profile *const *hosts, size_t count);
 // Every parameter, with its basis and source.
 void gs_print_device(const gs_page *page, const gs_profile *profile);
 
 // A list of one also has its parameters.
 void gs_write_device_list_json(gs_json *json, gs_profile *const *profiles, size_t count);
+void gs_write_host_list_json(gs_json *json, gs_profile *const *hosts, size_t count);
 
 int gs_count_parameters(const gs_device *device, gs_basis basis);
 // For a parameter that is a list.

@@ -16,7 +16,7 @@ const gs_list *gs_parameter_list(const gs_device *device, const gs_parameter *pa
 
 void gs_print_device_list(const gs_page *page, gs_profile *const *profiles, size_t count) {
     static const char *const numbers[] = {
-        "CC", "SMs", "MHz", "L2", "DRAM\nGB/s", "parameters:\nmeasured", "publ.", "assumed"};
+        "CC", "SMs", "GiB", "W", "DRAM\nGB/s", "bf16\nTFLOP/s", "parameters\nassumed"};
     gs_table table = {0};
     gs_table_column(&table, "name", GS_COLUMN_TEXT);
     gs_table_column(&table, "GPU", GS_COLUMN_NAME);
@@ -28,18 +28,52 @@ void gs_print_device_list(const gs_page *page, gs_profile *const *profiles, size
         gs_table_text(&table, device->title);
         gs_table_cell(&table, "%.1f", device->compute_capability);
         gs_table_cell(&table, "%d", device->sms);
-        gs_table_cell(&table, "%.0f", device->clock / 1e6);
-        gs_table_text(&table, gs_show_quantity((double)device->l2_size, GS_UNIT_BYTES).text);
+        gs_table_cell(&table, "%.0f", (double)device->memory_size / (1 << 30));
+        gs_table_cell(&table, "%.0f", device->power_limit);
         gs_table_cell(&table, "%.0f", device->dram.read_bandwidth / 1e9);
-        for (int basis = GS_MEASURED; basis >= GS_ASSUMED; basis--)
-            gs_table_cell(&table, "%d", gs_count_parameters(device, basis));
+        gs_table_cell(&table, "%.0f", device->peak_flops[GS_FLOP_BF16] * device->sms / 1e12);
+        gs_table_cell(&table, "%d", gs_count_parameters(device, GS_ASSUMED));
     }
     gs_table_print(&table, page);
     fputc('\n', page->stream);
     gs_print_paragraph(
         page, "",
-        "CC: compute capability. GB/s: the model's ceiling for reads, which kernels come near but "
-        "do not reach. `gpusim devices NAME` shows each parameter's source.");
+        "CC: compute capability. W: the power limit of the whole board. GB/s: the model's ceiling for reads, "
+        "which "
+        "kernels come near but do not reach. TFLOP/s: of the best matrix product, in fp16 before CC 8.0. "
+        "`gpusim devices NAME` shows each parameter's source.");
+}
+
+void gs_print_host_list(const gs_page *page, gs_profile *const *hosts, size_t count) {
+    static const char *const numbers[] = {"launch\ncall", "pinned\nin",   "pinned\nout",
+                                          "both\nways",   "pageable\nin", "pageable\nout"};
+    gs_table table = {0};
+    gs_table_column(&table, "host", GS_COLUMN_TEXT);
+    gs_table_column(&table, "link", GS_COLUMN_TEXT);
+    for (size_t i = 0; i < GS_COUNT_OF(numbers); i++)
+        gs_table_column(&table, numbers[i], GS_COLUMN_NUMBER);
+    gs_table_column(&table, "basis", GS_COLUMN_TEXT);
+    for (size_t i = 0; i < count; i++) {
+        const gs_device *host = &hosts[i]->device;
+        const double speeds[] = {host->pinned_bandwidth[GS_HOST_TO_DEVICE],
+                                 host->pinned_bandwidth[GS_DEVICE_TO_HOST], host->duplex_bandwidth,
+                                 host->pageable_bandwidth[GS_HOST_TO_DEVICE],
+                                 host->pageable_bandwidth[GS_DEVICE_TO_HOST]};
+        gs_table_text(&table, host->name);
+        gs_table_text(&table, gs_host_link_names[host->link]);
+        gs_table_text(&table, gs_show_quantity((double)host->costs.launch_call, GS_UNIT_TIME).text);
+        for (size_t speed = 0; speed < GS_COUNT_OF(speeds); speed++)
+            gs_table_cell(&table, "%.0f", speeds[speed] / 1e9);
+        gs_table_text(&table,
+                      gs_basis_names[gs_count_parameters(host, GS_MEASURED) ? GS_MEASURED : GS_ASSUMED]);
+    }
+    fputc('\n', page->stream);
+    gs_table_print(&table, page);
+    fputc('\n', page->stream);
+    gs_print_paragraph(
+        page, "",
+        "Copies are in GB/s. A GPU runs in the host that has the name of its link, unless --host names "
+        "another.");
 }
 
 // A ratio is shown in full, since its last digits can matter.

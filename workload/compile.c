@@ -2,13 +2,25 @@
 #include <string.h>
 
 #include "workload/compiler.h"
-#include "workload/profile.h"
+#include "workload/host.h"
 
 enum {
     CUDA_DEFAULT_CONNECTIONS = 8
 };
 
 const char *const gs_share_names[GS_SHARE_MIG + 1] = {"context", "mps", "timeslice", "mig"};
+
+// The device in the scenario's host. What the scenario itself changes of a device beats the host.
+static gs_profile *open_hosted_device(gs_compiler *compiler, const gs_node *root) {
+    const gs_node *device = gs_node_get(root, "device"), *host = gs_node_get(root, "host");
+    const gs_node *changes =
+        gs_node_get(device, "extends") || gs_node_get(device, "resembles") ? device : NULL;
+    gs_profile *profile = gs_profile_from_node(device, compiler->loader, compiler->error);
+    if (!profile || !host || gs_apply_host(profile, host, changes, compiler->loader, compiler->error))
+        return profile;
+    gs_profile_free(profile);
+    return NULL;
+}
 
 static bool compile_device(gs_compiler *compiler, const gs_node *root) {
     const gs_node *node = gs_node_get(root, "device");
@@ -48,17 +60,18 @@ static bool compile_settings(gs_compiler *compiler, const gs_node *root) {
     return true;
 }
 
-// What was measured on the whole GPU was not measured on its slices.
-static bool mark_mig_slices(gs_compiler *compiler, const gs_node *root) {
+// Puts the GPU into its host. What was measured on the whole GPU was not measured on its MIG slices.
+static bool finish_device(gs_compiler *compiler, const gs_node *root) {
     gs_model *model = compiler->model;
-    if (model->share != GS_SHARE_MIG)
+    compiler->names_host = gs_node_get(root, "host");
+    if (model->share != GS_SHARE_MIG && !compiler->names_host)
         return true;
-    gs_profile *profile =
-        gs_profile_from_node(gs_node_get(root, "device"), compiler->loader, compiler->error);
+    gs_profile *profile = open_hosted_device(compiler, root);
     if (!profile)
         return false;
-    gs_drop_measured_marks(profile);
-    memcpy(model->device.basis, profile->device.basis, sizeof model->device.basis);
+    if (model->share == GS_SHARE_MIG)
+        gs_drop_measured_marks(profile);
+    model->device = profile->device;
     gs_profile_free(profile);
     return true;
 }
@@ -99,7 +112,7 @@ gs_model *gs_compile(const gs_document *description, const gs_loader *loader, co
         .model = GS_NEW(gs_model, 1), .loader = loader, .listener = listener, .error = error};
     const gs_node *root = description->root;
     bool ok = gs_check_scenario_keys(root, error) && compile_device(&compiler, root) &&
-              compile_settings(&compiler, root) && mark_mig_slices(&compiler, root) &&
+              compile_settings(&compiler, root) && finish_device(&compiler, root) &&
               gs_compile_partitions(&compiler, gs_node_get(root, "partitions"), GS_NONE,
                                     &compiler.shared_partitions) &&
               compile_jobs(&compiler, root) && gs_check_size(compiler.model, root->place, error) &&

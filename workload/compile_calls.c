@@ -41,18 +41,38 @@ bool gs_read_launch(gs_compiler *compiler, const gs_node *node, gs_step *step) {
                           &step->subject);
 }
 
-// Of a time measured on another GPU, the part that its memory accounts for follows this one.
-static bool follow_memory_speed(gs_compiler *compiler, gs_step *step) {
-    if (step->duration == GS_NONE || step->direction != GS_DEVICE_TO_DEVICE)
+// A recorded copy that is slower than this share of its link's speed was held up by the host, not the link.
+static const double link_bound_share = 0.6;
+
+// The part of a recorded time that a bandwidth accounts for follows that.
+static void follow_bandwidth(gs_step *step, double before, double after) {
+    double moving = fmin((double)step->amount / before * GS_SECOND, (double)step->duration);
+    step->duration += llround(fmin(moving * (before / after - 1), (double)GS_MAX_TIME));
+}
+
+// A recorded copy stays in its host unless another is named, so a faster GPU alone does not shorten it.
+static void follow_link(gs_step *step, double before, double after, bool other_host) {
+    double recorded = (double)step->amount / (double)GS_MAX(step->duration, 1) * GS_SECOND;
+    if (after < before && after < recorded)
+        step->duration = llround(fmin((double)step->amount / after * GS_SECOND, (double)GS_MAX_TIME));
+    else if (after > before && after > recorded && other_host && recorded > link_bound_share * before)
+        follow_bandwidth(step, fmax(before, recorded), after);
+}
+
+// For a time measured on another GPU, or in another host.
+static bool follow_copy_speed(gs_compiler *compiler, gs_step *step) {
+    if (step->duration == GS_NONE)
         return true;
     const gs_device *then = gs_default_measured_device(compiler), *now = &compiler->model->device;
     if (!then)
         return false;
-    bool sets = step->kind == GS_STEP_MEMSET;
-    double before = sets ? then->memset_bandwidth : then->device_copy_bandwidth;
-    double after = sets ? now->memset_bandwidth : now->device_copy_bandwidth;
-    double moving = fmin((double)step->amount / before * GS_SECOND, (double)step->duration);
-    step->duration += llround(fmin(moving * (before / after - 1), (double)GS_MAX_TIME));
+    if (step->kind == GS_STEP_MEMSET)
+        follow_bandwidth(step, then->memset_bandwidth, now->memset_bandwidth);
+    else if (step->direction == GS_DEVICE_TO_DEVICE)
+        follow_bandwidth(step, then->device_copy_bandwidth, now->device_copy_bandwidth);
+    else
+        follow_link(step, then->pinned_bandwidth[step->direction], now->pinned_bandwidth[step->direction],
+                    compiler->names_host);
     return true;
 }
 
@@ -73,7 +93,7 @@ static bool read_transfer(gs_compiler *compiler, const gs_node *const *found, gs
               gs_find_stream(compiler, found[GS_FIELD_STREAM], &step->stream);
     step->direction = direction;
     step->pageable = !pinned && direction != GS_DEVICE_TO_DEVICE;
-    return ok && follow_memory_speed(compiler, step);
+    return ok && follow_copy_speed(compiler, step);
 }
 
 static bool read_flag(gs_compiler *compiler, const gs_node *node, gs_step *step) {

@@ -8,7 +8,7 @@
 static const char *const common_keys[] = {"kernels",    "program",     "threads",     "streams",
                                           "partitions", "connections", "measured_on", "host_speed",
                                           "graph",      "steps",       "peak_memory"};
-static const char *const scenario_keys[] = {"format", "device", "jobs", "share", "policy"};
+static const char *const scenario_keys[] = {"format", "device", "host", "jobs", "share", "policy"};
 static const char *const job_keys[] = {"file",  "priority", "partition", "start",   "repeat",
                                        "every", "poisson",  "seed",      "deadline"};
 

@@ -77,6 +77,7 @@ typedef struct gs_compiler {
     gs_model *model;
     const gs_loader *loader;
     const gs_listener *listener;
+    bool names_host; // so recorded copies run in another host than theirs
     gs_error *error;
     gs_scope scope;
     gs_map shared_partitions; // the top level's, by name

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "workload/catalogue.h"
+#include "workload/host.h"
 #include "workload/limits.h"
 #include "workload/profile_parameter.h"
 #include "workload/read.h"
@@ -59,17 +60,6 @@ static bool changes_parameter(const gs_device *base, const gs_node *map, const c
            value != gs_parameter_value(base, parameter);
 }
 
-static void take_parameter(gs_profile *profile, const gs_profile *from, int index) {
-    gs_parameter_note note = from->notes[index];
-    gs_set_parameter(&profile->device, &gs_parameters[index],
-                     gs_parameter_value(&from->device, &gs_parameters[index]));
-    profile->device.basis[index] = from->device.basis[index];
-    profile->notes[index] = (gs_parameter_note){
-        .origin = note.origin ? gs_arena_format(&profile->arena, "%s", note.origin) : NULL,
-        .ratio_of = note.ratio_of,
-        .times = note.times};
-}
-
 static bool lacks_data_sheet(const gs_node *map) {
     for (int i = 0; i < gs_parameter_count; i++)
         if (gs_is_from_data_sheet(&gs_parameters[i]) && !gs_node_get(map, gs_parameters[i].name))
@@ -87,7 +77,7 @@ static void take_data_sheet(builder *build, const gs_node *map) {
         !changes_parameter(&known->device, map, "compute_capability"))
         for (int i = 0; i < gs_parameter_count; i++)
             if (gs_is_from_data_sheet(&gs_parameters[i])) {
-                take_parameter(build->profile, known, i);
+                gs_copy_parameter(build->profile, known, &gs_parameters[i]);
                 build->of_a_gpu[i] = true;
             }
     gs_profile_free(known);
@@ -107,9 +97,10 @@ static bool apply_architecture(builder *build, const gs_node *map) {
         return false;
     if (!exact)
         assume_inherited(build, true);
-    if (!in_catalogue)
-        take_data_sheet(build, map);
-    return true;
+    if (in_catalogue)
+        return true;
+    take_data_sheet(build, map);
+    return gs_take_typical_link(build->profile, build->loader, build->error);
 }
 
 static bool is_another_gpu(const gs_device *base, const gs_node *map) {
@@ -118,12 +109,31 @@ static bool is_another_gpu(const gs_device *base, const gs_node *map) {
            changes_parameter(base, map, "sms") || changes_parameter(base, map, "compute_capability");
 }
 
-static bool apply_extended(builder *build, const gs_node *map, const gs_node *base) {
+// The number types of a GPU are those of its own architecture, not of the one that it builds on.
+static bool take_number_types(builder *build, const gs_node *map) {
+    gs_node capability = *gs_node_get(map, "compute_capability");
+    capability.next = NULL;
+    gs_node alone = {.kind = GS_NODE_MAP, .count = 1, .first = &capability, .last = &capability};
+    gs_profile *architecture = gs_profile_from_node(&alone, build->loader, build->error);
+    for (int i = 0; architecture && i < gs_parameter_count; i++)
+        if (gs_is_unprobed_peak(&gs_parameters[i]))
+            gs_copy_parameter(build->profile, architecture, &gs_parameters[i]);
+    bool ok = architecture;
+    gs_profile_free(architecture);
+    return ok;
+}
+
+static bool apply_relative(builder *build, const gs_node *map, const gs_node *base, bool resembles) {
     if (!apply_named(build, base))
         return false;
-    if (is_another_gpu(&build->profile->device, map))
-        gs_drop_measured_marks(build->profile);
-    return true;
+    gs_profile *profile = build->profile;
+    bool other_architecture =
+        !profile->abstract && changes_parameter(&profile->device, map, "compute_capability");
+    if (resembles)
+        assume_inherited(build, other_architecture);
+    else if (is_another_gpu(&profile->device, map))
+        gs_drop_measured_marks(profile);
+    return !other_architecture || take_number_types(build, map);
 }
 
 static bool apply_base(builder *build, const gs_node *map, bool abstract) {
@@ -131,14 +141,9 @@ static bool apply_base(builder *build, const gs_node *map, bool abstract) {
     if (extends && resembles)
         return gs_fail_at(build->error, resembles->place,
                           "'extends' and 'resembles' exclude each other; keep one");
-    if (extends)
-        return apply_extended(build, map, extends);
-    if (!resembles)
-        return abstract ? apply_embedded(build, gs_catalogue_defaults()) : apply_architecture(build, map);
-    if (!apply_named(build, resembles))
-        return false;
-    assume_inherited(build, false);
-    return true;
+    if (extends || resembles)
+        return apply_relative(build, map, extends ? extends : resembles, resembles);
+    return abstract ? apply_embedded(build, gs_catalogue_defaults()) : apply_architecture(build, map);
 }
 
 static bool check_key(const gs_node *child, gs_error *error) {
@@ -205,6 +210,13 @@ static bool apply_parameter(builder *build, const gs_parameter *parameter, const
     return true;
 }
 
+// A link brings the speeds of its typical host, which the map's own then replace.
+static bool apply_link(builder *build, const gs_node *map, const gs_node *sources) {
+    const gs_node *link = gs_node_get(map, "link");
+    return !link || (apply_parameter(build, gs_find_parameter(link->key), link, sources) &&
+                     gs_take_typical_link(build->profile, build->loader, build->error));
+}
+
 static bool apply_map(builder *build, const gs_node *map, const char *path, bool is_root) {
     gs_error *error = build->error;
     const gs_node *sources = gs_node_get(map, "sources");
@@ -217,12 +229,17 @@ static bool apply_map(builder *build, const gs_node *map, const char *path, bool
         if (!is_root && !gs_find_parameter(child->key) && !check_key(child, error))
             return false;
     }
-    if ((!is_root && !apply_base(build, map, abstract)) || !read_names(build->profile, map, path, error))
+    if (!(is_root ? gs_take_typical_calls(build->profile, build->loader, error)
+                  : apply_base(build, map, abstract)) ||
+        !read_names(build->profile, map, path, error))
         return false;
     // A map that only extends a GPU, as `--set` makes one, changes nothing but what it names.
     bool only_changes = gs_node_get(map, "extends") && !build->profile->abstract && !path &&
-                        !gs_node_get(map, "name") && !gs_node_get(map, "title");
+                        !gs_node_get(map, "name") && !gs_node_get(map, "title") &&
+                        !gs_node_get(map, "compute_capability");
     build->profile->abstract = abstract;
+    if (!apply_link(build, map, sources))
+        return false;
     GS_EACH_CHILD (child, map) {
         const gs_parameter *parameter = gs_find_parameter(child->key);
         if (parameter && !apply_parameter(build, parameter, child, sources))

@@ -185,6 +185,16 @@ bool gs_read_parameter(gs_profile *profile, const gs_parameter *parameter, const
            gs_read_quantity(found[RESIDUAL], GS_UNIT_NUMBER, -INFINITY, INFINITY, &note->residual, error);
 }
 
+void gs_copy_parameter(gs_profile *profile, const gs_profile *from, const gs_parameter *parameter) {
+    ptrdiff_t index = parameter - gs_parameters;
+    gs_parameter_note *note = &profile->notes[index];
+    gs_set_parameter(&profile->device, parameter, gs_parameter_value(&from->device, parameter));
+    profile->device.basis[index] = from->device.basis[index];
+    *note = from->notes[index];
+    note->origin = note->origin ? gs_arena_format(&profile->arena, "%s", note->origin) : NULL;
+    note->also_published = NULL;
+}
+
 static void add_quantity(gs_document *document, gs_node *parent, const char *key, double value,
                          gs_unit unit) {
     gs_add_text(document, parent, key, gs_spell_quantity(value, unit).text);

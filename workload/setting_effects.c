@@ -25,15 +25,14 @@ static void remember_device(gs_document *document, gs_node *scenario) {
         gs_add_copy(document, scenario, "measured_on", device);
 }
 
-// `device: NAME` becomes `device: {extends: NAME}`, ready for a parameter.
-static void open_up_device(gs_document *document, gs_node *scenario) {
-    gs_node *device = gs_node_get(scenario, "device");
-    if (!device || device->kind != GS_NODE_SCALAR)
+// `device: NAME` becomes `device: {extends: NAME}`, ready for a parameter. So does a host.
+static void open_up_profile(gs_document *document, gs_node *profile) {
+    if (!profile || profile->kind != GS_NODE_SCALAR)
         return;
-    const char *name = device->text;
-    device->kind = GS_NODE_MAP;
-    device->text = NULL;
-    gs_add_text(document, device, "extends", name);
+    const char *name = profile->text;
+    profile->kind = GS_NODE_MAP;
+    profile->text = NULL;
+    gs_add_text(document, profile, "extends", name);
 }
 
 typedef void step_visitor(gs_node *step, void *context);
@@ -104,7 +103,9 @@ void gs_prepare_scenario(const gs_setting *setting, gs_node *scenario, const cha
     if (starts_with(path, "device."))
         remember_device(setting->document, scenario);
     if (starts_with(path, "device."))
-        open_up_device(setting->document, scenario);
+        open_up_profile(setting->document, gs_node_get(scenario, "device"));
+    else if (starts_with(path, "host."))
+        open_up_profile(setting->document, ensure_map(setting->document, scenario, "host"));
     else if (starts_with(path, "streams."))
         declare_streams(setting->document, scenario);
     else if (starts_with(path, "partitions."))

@@ -13,6 +13,7 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "io/yaml.h"
+#include "workload/host.h"
 
 static bool measure(const gs_calibrate_options *chosen, const char *folder, gs_error *error) {
     if (mkdir(folder, ACCESSPERMS) && errno != EEXIST)
@@ -22,33 +23,45 @@ static bool measure(const gs_calibrate_options *chosen, const char *folder, gs_e
 }
 
 // A profile is named after its file.
-static bool write_profile(const gs_calibrate_options *chosen, gs_profile *profile, const gs_record *record,
-                          FILE *stream, gs_error *error) {
-    const char *slash = strrchr(chosen->output, '/'), *name = slash ? slash + 1 : chosen->output;
-    const char *dot = strrchr(name, '.');
-    snprintf(profile->device.name, sizeof profile->device.name, "%.*s",
-             (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
+static const char *name_of(gs_arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    return gs_arena_text(arena, name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
+}
+
+typedef struct outputs {
+    gs_output_file device, host; // not open where none is asked for
+} outputs;
+
+static bool write_profiles(const gs_calibrate_options *chosen, gs_profile *profile, const gs_record *record,
+                           const outputs *files, gs_error *error) {
+    snprintf(profile->device.name, sizeof profile->device.name, "%s",
+             name_of(&profile->arena, chosen->output));
     profile->remarks = gs_arena_format(&profile->arena, "Fitted by gpusim calibrate; driver %s.",
                                        record->kernels->gpu.driver);
     gs_document *document = gs_profile_to_document(profile);
     gs_node *aliases = chosen->aliases.count ? gs_add_list(document, document->root, "aliases") : NULL;
     for (size_t i = 0; i < chosen->aliases.count; i++)
         gs_add_text(document, aliases, NULL, chosen->aliases.items[i]);
-    bool ok = gs_yaml_write(stream, document, NULL, error);
+    gs_document *host = chosen->host_output
+                            ? gs_split_off_host(document, name_of(&profile->arena, chosen->host_output))
+                            : NULL;
+    bool ok = gs_yaml_write(files->device.stream, document, NULL, error) &&
+              (!host || gs_yaml_write(files->host.stream, host, NULL, error));
+    gs_document_free(host);
     gs_document_free(document);
     return ok;
 }
 
-// Commits the file if all went well.
-static bool fit(const gs_calibrate_options *chosen, const char *folder, gs_output_file *file,
-                gs_error *error) {
+// Commits the files if all went well.
+static bool fit(const gs_calibrate_options *chosen, const char *folder, outputs *files, gs_error *error) {
     gs_record record = {0};
     gs_residuals residuals = {0};
     bool ok = gs_record_read(&record, folder, error) &&
               gs_fit_profile(record.limits, &record, &gs_terminal_listener, &residuals, error) &&
-              write_profile(chosen, record.limits, &record, file->stream, error) &&
+              write_profiles(chosen, record.limits, &record, files, error) &&
               (!chosen->residuals || gs_write_residuals(&residuals, chosen->residuals, error)) &&
-              gs_output_commit(file, error);
+              (!chosen->host_output || gs_output_commit(&files->host, error)) &&
+              gs_output_commit(&files->device, error);
     if (ok) {
         gs_page page = gs_stdout_page();
         gs_print_fit(&page, record.limits, &residuals, chosen->output);
@@ -58,18 +71,20 @@ static bool fit(const gs_calibrate_options *chosen, const char *folder, gs_outpu
     return ok;
 }
 
-// The output is opened first, so that a wrong path does not cost a whole calibration.
+// The outputs are opened first, so that a wrong path does not cost a whole calibration.
 static bool calibrate(const gs_calibrate_options *chosen, gs_error *error) {
-    gs_output_file file = {0};
-    if (chosen->output && !gs_output_open(&file, chosen->output, error))
-        return false;
+    outputs files = {0};
     gs_arena arena = {0};
+    bool opened = (!chosen->output || gs_output_open(&files.device, chosen->output, error)) &&
+                  (!chosen->host_output || gs_output_open(&files.host, chosen->host_output, error));
     const char *named = chosen->from ? chosen->from : chosen->keep;
-    const char *folder = named ? named : gs_open_scratch_folder(&arena, error);
-    bool ok = folder && (chosen->from || measure(chosen, folder, error)) &&
-              (!chosen->output || fit(chosen, folder, &file, error));
-    if (file.stream)
-        gs_output_discard(&file);
+    const char *folder = named || !opened ? named : gs_open_scratch_folder(&arena, error);
+    bool ok = opened && folder && (chosen->from || measure(chosen, folder, error)) &&
+              (!chosen->output || fit(chosen, folder, &files, error));
+    if (files.host.stream)
+        gs_output_discard(&files.host);
+    if (files.device.stream)
+        gs_output_discard(&files.device);
     if (folder && !named)
         gs_remove_scratch_folder(folder);
     gs_arena_release(&arena);

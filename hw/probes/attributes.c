@@ -34,7 +34,9 @@ void gs_probe_attributes(gs_probe_session *session) {
 
     double transfers = 2e3 * gs_gpu_attribute(gpu, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
     double bus_bytes = gs_gpu_attribute(gpu, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8.0;
-    add(session, "dram_pin_bandwidth", transfers * bus_bytes);
+    // Integrated GPUs report their memory clocks each in its own way.
+    if (!gs_gpu_attribute(gpu, CU_DEVICE_ATTRIBUTE_INTEGRATED))
+        add(session, "dram_pin_bandwidth", transfers * bus_bytes);
     int least, most;
     if (gpu->cuCtxGetStreamPriorityRange(&least, &most) == CUDA_SUCCESS)
         add(session, "priority_levels", least - most + 1);

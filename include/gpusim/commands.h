@@ -9,7 +9,7 @@ typedef struct gpusim_run_args {
     size_t size;
     const gpusim_listener *listener;
     const char *device;
-    const char *const *settings; // each "PATH=VALUE"; also "share=mps" and "policy=NAME"
+    const char *const *settings; // each "PATH=VALUE"; also "host=pcie4", "share=mps" and "policy=NAME"
     int setting_count;
     bool exact;
     bool summary, blocks;   // at most one of these

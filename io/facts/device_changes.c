@@ -4,15 +4,19 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "io/facts/device_neighbour.h"
 #include "io/load.h"
-#include "workload/profile.h"
 
 // Clocks and rates this near the catalogue's are the same, read a little differently.
 #define SAME_RATE 0.02
 
-// The peaks are in the order of gs_flop_type.
-static const char *const follow_clock[] = {"fp64_peak", "fp32_peak", "fp16_peak",    "tf32_peak",
-                                           "bf16_peak", "fp8_peak",  "sm_bandwidth", NULL};
+enum {
+    MIG_MEMORY_PARTS = 8
+};
+
+static const char *const follow_clock[] = {"fp64_peak",        "fp32_peak",  "fp16_peak",    "tf32_peak",
+                                           "bf16_peak",        "fp8_peak",   "int8_peak",    "fp4_peak",
+                                           "fp64_tensor_peak", "rated_bf16", "sm_bandwidth", NULL};
 static const char *const follow_chip[] = {"l2_read_bandwidth", "l2_copy_bandwidth", NULL};
 static const char *const follow_pins[] = {"dram_read_bandwidth", "dram_copy_bandwidth",
                                           "device_copy_bandwidth", "memset_bandwidth", NULL};
@@ -21,7 +25,9 @@ static const char *const follow_pins[] = {"dram_read_bandwidth", "dram_copy_band
 typedef struct changes {
     gs_document *document;
     gs_node *map;
-    gs_device base; // with the changes so far
+    gs_device base;                   // with the changes so far
+    bool is_known;                    // the record has its name
+    bool is_ratio[GS_MAX_PARAMETERS]; // of another parameter, which it follows by itself
     gs_error *error;
     bool failed;
 } changes;
@@ -44,9 +50,10 @@ static void add_parameter(changes *change, const char *name, double value, gs_ba
 }
 
 // Returns the recorded value over the base's, or 1 if the record leaves the parameter as it is.
+// What another GPU reports is a fact about it even where its neighbour has the same.
 static double take(changes *change, const char *name, double recorded, double tolerance) {
     double known = gs_parameter_value(&change->base, gs_find_parameter(name));
-    if (!(recorded > 0) || fabs(recorded - known) <= tolerance * known)
+    if (!(recorded > 0) || (change->is_known && fabs(recorded - known) <= tolerance * known))
         return 1;
     add_parameter(change, name, recorded, GS_PUBLISHED, "reported by the GPU");
     return known > 0 ? recorded / known : 1;
@@ -61,8 +68,9 @@ static void scale(changes *change, const char *const *names, double factor, cons
     const char *reason =
         gs_arena_format(&change->document->arena, "as on %s, scaled by %s", change->base.name, by);
     for (; *names && factor != 1; names++) {
-        double known = gs_parameter_value(&change->base, gs_find_parameter(*names));
-        if (known > 0)
+        const gs_parameter *parameter = gs_find_parameter(*names);
+        double known = gs_parameter_value(&change->base, parameter);
+        if (known > 0 && !change->is_ratio[parameter - gs_parameters])
             add_parameter(change, *names, four_digits(known * factor), GS_ASSUMED, reason);
     }
 }
@@ -98,55 +106,105 @@ static size_t size_of_parameter(const gs_parameter *parameter) {
                                                 : sizeof(double);
 }
 
-static void follow_pipes(changes *change, const gs_device *from, const gs_device *to) {
-    static const gs_pipe pipe_of[GS_FLOP_TYPE_COUNT] = {GS_PIPE_FP64,   GS_PIPE_FP32,   GS_PIPE_FP16,
-                                                        GS_PIPE_TENSOR, GS_PIPE_TENSOR, GS_PIPE_TENSOR};
-    for (gs_flop_type type = 0; type <= GS_FLOP_FP8; type++) {
-        double before = from->pipe_interval[pipe_of[type]], after = to->pipe_interval[pipe_of[type]];
-        double factor = after > 0 ? before / after * to->subpartitions / from->subpartitions : 0;
-        if (before > 0)
-            scale(change, (const char *const[]){follow_clock[type], NULL}, factor, "the rate of the pipe");
-    }
-}
-
 // The catalogue has no GPU of this architecture, but it knows the architecture's limits and pipes.
 static void change_architecture(changes *change, double compute_capability) {
     gs_profile *from = open_architecture(change->base.compute_capability),
                *to = open_architecture(compute_capability);
     gs_document *parameters = from && to ? gs_profile_to_document(to) : NULL;
-    for (const gs_parameter *parameter = gs_parameters;
-         parameters && parameter < gs_parameters + gs_parameter_count; parameter++) {
+    for (int i = 0; parameters && i < gs_parameter_count; i++) {
+        const gs_parameter *parameter = &gs_parameters[i];
         const char *value = (const char *)&to->device + parameter->offset;
-        if (to->notes[parameter - gs_parameters].ratio_of ||
-            !memcmp((const char *)&from->device + parameter->offset, value, size_of_parameter(parameter)))
+        bool differs =
+            memcmp((const char *)&from->device + parameter->offset, value, size_of_parameter(parameter)) != 0;
+        if (gs_belongs_to_host(parameter) || (!differs && to->device.basis[i] == GS_ASSUMED))
             continue;
         memcpy((char *)&change->base + parameter->offset, value, size_of_parameter(parameter));
-        gs_add_copy(change->document, change->map, parameter->name,
-                    gs_node_get(parameters->root, parameter->name));
+        const gs_node *node = gs_node_get(parameters->root, parameter->name);
+        change->is_ratio[i] = gs_node_get(node, "of");
+        gs_add_copy(change->document, change->map, parameter->name, node);
     }
-    if (parameters)
-        follow_pipes(change, &from->device, &to->device);
     gs_document_free(parameters);
     gs_profile_free(from);
     gs_profile_free(to);
 }
 
-bool gs_add_device_changes(gs_document *document, gs_node *map, const gs_device *base,
+// Returns the assumed pin bandwidth over the base's.
+static double assume_pins(changes *change, double bandwidth, const char *reason) {
+    double factor = bandwidth / change->base.dram_pin_bandwidth;
+    add_parameter(change, "dram_pin_bandwidth", four_digits(bandwidth), GS_ASSUMED, reason);
+    return factor;
+}
+
+// The share of the base's memory system that a MIG slice of it has, or 1. Some drivers give a slice the name
+// of its whole GPU.
+static double slice_share(const changes *change, const gs_device_record *record) {
+    const gs_device *base = &change->base;
+    bool is_part = !gs_is_slice(base->title) && base->link != GS_HOST_LINK_INTEGRATED && record->sms > 0 &&
+                   record->sms < base->sms && (change->is_known || gs_is_slice(record->title));
+    double share = record->memory_size > 0      ? (double)record->memory_size / (double)base->memory_size
+                   : gs_is_slice(record->title) ? (double)record->sms / base->sms
+                                                : 1;
+    return is_part && share < 0.55 ? fmax(round(MIG_MEMORY_PARTS * share), 1) / MIG_MEMORY_PARTS : 1;
+}
+
+// For a record with no bandwidth. Memory of the same size is taken to be as fast. Else the bandwidth goes
+// with the root of the SM count, since the pins lie along the edge of the chip.
+static double guess_pins(changes *change, const gs_device_record *record) {
+    gs_profile *neighbour = change->is_known ? NULL : gs_find_memory_neighbour(record, &change->base);
+    const gs_device *like = neighbour ? &neighbour->device : &change->base;
+    bool may_differ = gs_has_other_memory(record, like) || (!change->is_known && record->memory_size <= 0);
+    bool by_sms = may_differ && record->sms > 0 && record->sms != like->sms;
+    double factor = 1;
+    if (neighbour || by_sms)
+        factor = assume_pins(change,
+                             like->dram_pin_bandwidth * (by_sms ? sqrt((double)record->sms / like->sms) : 1),
+                             gs_arena_format(&change->document->arena, "as on %s%s", like->name,
+                                             by_sms ? ", scaled by the root of the SM count" : ""));
+    gs_profile_free(neighbour);
+    return factor;
+}
+
+// Integrated GPUs report their memory clocks each in its own way, or not at all.
+static void take_memory(changes *change, const gs_device_record *record, double share) {
+    bool integrated = record->integrated || change->base.link == GS_HOST_LINK_INTEGRATED;
+    double reported = integrated ? 0 : 1e8 * round(record->memory_bandwidth / 1e8);
+    const char *eighths = "the slice's eighths of the whole GPU";
+    double pins = reported > 0 ? take(change, "dram_pin_bandwidth", reported, SAME_RATE)
+                  : share < 1  ? assume_pins(change, share * change->base.dram_pin_bandwidth, eighths)
+                               : guess_pins(change, record);
+    scale(change, follow_pins, pins, "the pin bandwidth");
+    if (share < 1)
+        add_parameter(change, "l2_size", round(share * (double)change->base.l2_size), GS_ASSUMED, eighths);
+    take(change, "l2_size", (double)record->l2_size, 0);
+    if (!change->is_known || gs_has_other_memory(record, &change->base))
+        take(change, "memory_size", (double)record->memory_size, 0);
+    if (integrated && change->base.link != GS_HOST_LINK_INTEGRATED) {
+        gs_node_remove(change->map, "link");
+        gs_node *link = gs_add_map(change->document, change->map, "link");
+        gs_add_text(change->document, link, "value", gs_host_link_names[GS_HOST_LINK_INTEGRATED]);
+        gs_add_text(change->document, link, gs_basis_names[GS_PUBLISHED], "reported by the GPU");
+    }
+}
+
+bool gs_add_device_changes(gs_document *document, gs_node *map, const gs_profile *base, bool is_known,
                            const gs_device_record *record, gs_error *error) {
-    changes change = {document, map, *base, error, false};
-    if (record->compute_capability > 0 && fabs(record->compute_capability - base->compute_capability) > 0.01)
+    changes change = {
+        .document = document, .map = map, .base = base->device, .is_known = is_known, .error = error};
+    for (int i = 0; i < gs_parameter_count; i++)
+        change.is_ratio[i] = base->notes[i].ratio_of;
+    if (record->compute_capability > 0 &&
+        fabs(record->compute_capability - base->device.compute_capability) > 0.01)
         change_architecture(&change, record->compute_capability);
     take(&change, "compute_capability", record->compute_capability, 1e-6);
+    double share = slice_share(&change, record);
+    take_memory(&change, record, share);
     double sms = take(&change, "sms", record->sms, 0);
     double clock = take(&change, "clock", 1e6 * round(record->clock / 1e6), SAME_RATE);
-    double pins = take(&change, "dram_pin_bandwidth", 1e8 * round(record->memory_bandwidth / 1e8), SAME_RATE);
-    take(&change, "l2_size", (double)record->l2_size, 0);
     take(&change, "warps_per_sm", floor((double)record->threads_per_sm / GS_WARP_SIZE), 0);
     take(&change, "blocks_per_sm", record->blocks_per_sm, 0);
     take(&change, "registers_per_sm", record->registers_per_sm, 0);
     take_shared_memory(&change, record);
     scale(&change, follow_clock, clock, "the clock");
-    scale(&change, follow_chip, sms * clock, "SMs and clock");
-    scale(&change, follow_pins, pins, "memory clock and bus width");
+    scale(&change, follow_chip, (share < 1 ? share : sms) * clock, "size and clock");
     return !change.failed;
 }

@@ -1,9 +1,9 @@
-// The parameters in which a recorded GPU differs from the catalogue's nearest.
+// The parameters by which a recorded GPU differs from one of the catalogue, and those that follow from them.
 #pragma once
 
 #include "io/facts/device_record.h"
-#include "models/device.h"
+#include "workload/profile.h"
 
-// Adds to a profile's map what the record gives, and what follows from it. Fails on impossible parameters.
-bool gs_add_device_changes(gs_document *document, gs_node *map, const gs_device *base,
+// Adds them to `map`, as a profile gives them. `is_known`: the record has the name of `base`.
+bool gs_add_device_changes(gs_document *document, gs_node *map, const gs_profile *base, bool is_known,
                            const gs_device_record *record, gs_error *error);

@@ -1,5 +1,6 @@
 // The output of CUDA's deviceQuery sample.
 #include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,6 +13,8 @@ typedef enum field {
     MEMORY_CLOCK,
     BUS_WIDTH,
     L2_SIZE,
+    MEMORY_SIZE,
+    INTEGRATED,
     SHARED,
     THREADS,
     SMS,
@@ -28,6 +31,7 @@ static const struct {
     {"GPU Clock Speed:", CLOCK},
     {"Memory Clock rate:", MEMORY_CLOCK},
     {"Memory Bus Width:", BUS_WIDTH},
+    {"Total amount of global memory:", MEMORY_SIZE},
     {"L2 Cache Size:", L2_SIZE},
     {"shared memory per multiprocessor:", SHARED},
     {"threads per multiprocessor:", THREADS},
@@ -67,11 +71,15 @@ static bool read_value(const char *text, gs_place place, double *value, gs_error
     size_t length = strspn(text, "0123456789.,");
     snprintf(number, sizeof number, "%.*s", (int)GS_MIN(length, sizeof number - 1), text);
     gs_error ignored;
-    if (!gs_parse_quantity(number, GS_UNIT_NUMBER, value, &ignored) || *value > 2e9)
+    const char *unit = gs_skip_blanks(text + length);
+    double most = strncasecmp(unit, "bytes", strlen("bytes")) ? 2e9 : 1e13;
+    if (!gs_parse_quantity(number, GS_UNIT_NUMBER, value, &ignored) || *value > most)
         return gs_fail_at(error, place,
                           "'%.40s' is not a number that deviceQuery prints; give its output unchanged", text);
-    if (!strncasecmp(gs_skip_blanks(text + length), "GHz", 3))
+    if (!strncasecmp(unit, "GHz", strlen("GHz")))
         *value *= 1000;
+    if (!strncasecmp(unit, "MBytes", strlen("MBytes")))
+        *value *= 1 << 20;
     return true;
 }
 
@@ -79,6 +87,8 @@ static bool read_line(const char *line, gs_place place, double *values, gs_error
     const char *text = gs_skip_blanks(line);
     if (*text == '(' && strcasestr(text, "Multiprocessors"))
         return read_value(gs_skip_blanks(text + 1), place, &values[SMS], error);
+    if ((text = gs_text_after(line, "Integrated GPU sharing Host Memory:")))
+        values[INTEGRATED] = !strncasecmp(text, "Yes", strlen("Yes"));
     for (size_t i = 0; i < GS_COUNT_OF(labels); i++)
         if ((text = gs_text_after(line, labels[i].label)))
             return read_value(text, place, &values[labels[i].fills], error);
@@ -103,12 +113,14 @@ static bool read_first_device(gs_input *input, gs_device_record *record, gs_erro
                           "the line with the %s is missing; give deviceQuery's whole output",
                           values[CAPABILITY] < 1 ? "CUDA capability" : "multiprocessors");
     record->compute_capability = values[CAPABILITY];
-    record->sms = (int)values[SMS];
+    record->sms = (int)GS_MIN(values[SMS], INT_MAX);
     record->clock = values[CLOCK] * 1e6;
     record->memory_bandwidth = gs_pin_bandwidth(values[MEMORY_CLOCK] * 1e6, values[BUS_WIDTH]);
     record->l2_size = (int64_t)values[L2_SIZE];
-    record->shared_per_sm = (int)values[SHARED];
-    record->threads_per_sm = (int)values[THREADS];
+    record->memory_size = (int64_t)values[MEMORY_SIZE];
+    record->integrated = values[INTEGRATED] > 0;
+    record->shared_per_sm = (int)GS_MIN(values[SHARED], INT_MAX);
+    record->threads_per_sm = (int)GS_MIN(values[THREADS], INT_MAX);
     return true;
 }
 

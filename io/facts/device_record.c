@@ -1,11 +1,11 @@
 #include "io/facts/device_record.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "io/facts/device_changes.h"
+#include "io/facts/device_neighbour.h"
 #include "io/load.h"
 #include "workload/profile.h"
 
@@ -13,43 +13,7 @@ double gs_pin_bandwidth(double memory_clock, double bus_bits) {
     return 2 * memory_clock * bus_bits / 8;
 }
 
-static double log_distance(double recorded, double known) {
-    return recorded > 0 && known > 0 ? fabs(log(recorded / known)) : 0;
-}
-
-// The architecture counts most, then the size. Between equals, the GPU with fewer plain guesses wins.
-static double distance_to(const gs_profile *profile, const gs_device_record *record) {
-    const gs_device *device = &profile->device;
-    double distance = 4 * log_distance(record->sms, device->sms) +
-                      log_distance(record->memory_bandwidth, device->dram_pin_bandwidth) +
-                      log_distance((double)record->l2_size, (double)device->l2_size);
-    if (record->compute_capability > 0)
-        distance += 1000 * fabs(record->compute_capability - device->compute_capability) +
-                    1000 * (floor(record->compute_capability) != floor(device->compute_capability));
-    for (int i = 0; i < gs_parameter_count; i++)
-        distance += device->basis[i] == GS_ASSUMED && !profile->notes[i].has_interval ? 1e-6 : 0;
-    return distance;
-}
-
-static gs_profile *nearest_profile(const gs_device_record *record) {
-    gs_profile *nearest = NULL;
-    for (const gs_embedded_file *file = gs_catalogue_files; file->name; file++) {
-        char name[sizeof nearest->device.name];
-        snprintf(name, sizeof name, "%.*s", (int)(strlen(file->name) - strlen(".yaml")), file->name);
-        gs_error ignored; // the tests open every file of the catalogue
-        gs_profile *profile = gs_profile_open(name, &gs_file_loader, &ignored);
-        if (profile && !profile->abstract &&
-            (!nearest || distance_to(profile, record) < distance_to(nearest, record))) {
-            gs_profile_free(nearest);
-            nearest = profile;
-        } else {
-            gs_profile_free(profile);
-        }
-    }
-    return nearest;
-}
-
-// "NVIDIA RTX A6000" becomes "rtx-a6000".
+// "NVIDIA RTX A4000" becomes "rtx-a4000".
 static void add_name(gs_document *document, gs_node *map, const gs_device_record *record,
                      const gs_device *base) {
     char name[sizeof base->name];
@@ -84,7 +48,7 @@ static kinship describe(gs_document *document, gs_node *map, const gs_device_rec
             gs_fail_at(error, map->place, "the file does not say which GPU it was recorded on; name one");
             return NO_RECORD;
         }
-        base = nearest_profile(record);
+        base = gs_find_neighbour(record);
     }
     gs_add_text(document, map, known ? "extends" : "resembles", base->device.name);
     if (known)
@@ -92,7 +56,7 @@ static kinship describe(gs_document *document, gs_node *map, const gs_device_rec
     else
         add_name(document, map, record, &base->device);
     int before = map->count;
-    bool ok = gs_add_device_changes(document, map, &base->device, record, error);
+    bool ok = gs_add_device_changes(document, map, base, known, record, error);
     gs_profile_free(base);
     return !ok ? NO_RECORD : !known ? ANOTHER : map->count > before ? CHANGED : THE_SAME;
 }

@@ -10,7 +10,8 @@ typedef struct gs_device_record {
     int sms;
     double clock;            // of the SMs, in Hz
     double memory_bandwidth; // at the pins, in bytes per second
-    int64_t l2_size;
+    int64_t l2_size, memory_size;
+    bool integrated; // it shares the host's memory
     int threads_per_sm, blocks_per_sm, registers_per_sm;
     int shared_per_sm;
     int shared_per_block; // the opt-in limit

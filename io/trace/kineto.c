@@ -14,6 +14,7 @@ enum slot {
     DIMS, TYPES, CONCRETE, ELEMENTS, ELEMENT_TYPE, SOURCE_STREAM, RECORD_CORRELATION,
     DEVICE_TYPE, TOTAL_ALLOCATED,
     ID, MAJOR, MINOR, SMS, WARP_SIZE, THREADS_PER_SM, REGISTERS_PER_SM, SHARED_PER_SM, SHARED_PER_BLOCK,
+    MEMORY_SIZE,
 };
 
 static const gs_json_field fields[] = {
@@ -36,7 +37,7 @@ static const gs_json_field fields[] = {
     {"maxThreadsPerMultiprocessor", false, THREADS_PER_SM},
     {"maxThreadsPerMultiProcessor", false, THREADS_PER_SM},
     {"regsPerMultiprocessor", false, REGISTERS_PER_SM}, {"sharedMemPerMultiprocessor", false, SHARED_PER_SM},
-    {"sharedMemPerBlockOptin", false, SHARED_PER_BLOCK},
+    {"sharedMemPerBlockOptin", false, SHARED_PER_BLOCK}, {"totalGlobalMem", false, MEMORY_SIZE},
 };
 // clang-format on
 
@@ -70,6 +71,7 @@ static bool take_device(gs_timeline *timeline, values v, gs_error *error) {
     *gpu = (gs_device_record){
         .compute_capability = (10.0 * small_number(v[MAJOR], 0) + small_number(v[MINOR], 0)) / 10,
         .sms = small_number(v[SMS], 0),
+        .memory_size = number(v[MEMORY_SIZE], 0),
         .threads_per_sm = small_number(v[THREADS_PER_SM], 0),
         .registers_per_sm = small_number(v[REGISTERS_PER_SM], 0),
         .shared_per_sm = small_number(v[SHARED_PER_SM], 0),

@@ -117,6 +117,8 @@ static bool take_gpu(reader *r) {
         .sms = small_number(r, "smCount", 0),
         .clock = (double)number(r, "clockRate", 0),
         .memory_bandwidth = (double)number(r, "memoryBandwidth", 0),
+        .memory_size = number(r, "totalMemory", 0),
+        .integrated = !number(r, "isDiscrete", 1),
         .l2_size = number(r, "l2CacheSize", 0),
         .threads_per_sm = gs_clamp_to_int((int64_t)small_number(r, "maxWarpsPerSm", 0) * GS_WARP_SIZE),
         .blocks_per_sm = small_number(r, "maxBlocksPerSm", 0),

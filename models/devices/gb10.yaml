@@ -19,5 +19,3 @@ l2_read_bandwidth: {value: 1260GB/s, assumed: "L40's, by cache size and clock"}
 dram_read_bandwidth: {value: 234GB/s, published: a read kernel posted in antirez/ds4}
 dram_copy_bandwidth: {value: 218GB/s, published: a result posted in huggingface/kernels}
 dram_latency: {value: 1100, assumed: about 450 ns for LPDDR5X behind a system bus}
-pinned_in_bandwidth: {value: 59GB/s, assumed: a copy within the memory that it shares with the host}
-pinned_out_bandwidth: {value: 59GB/s, assumed: a copy within the memory that it shares with the host}

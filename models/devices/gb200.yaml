@@ -18,3 +18,4 @@ bf16_peak: {value: 11.99TFLOP/s, published: mamf}
 l2_read_bandwidth: {value: 16660GB/s, assumed: "B200's, by SMs and clock"}
 fp8_peak: {value: 23.79TFLOP/s, published: mamf}
 dram_read_bandwidth: {value: 7100GB/s, assumed: "2% above B200, as its streaming GEMMs in ai-dynamo/aiconfigurator"}
+link: {value: nvlink-c2c, assumed: it is part of a superchip with a Grace CPU}

@@ -3,7 +3,7 @@ name: gh200
 title: NVIDIA GH200 480GB
 aliases: [NVIDIA GH200 120GB, GH200 480GB, GH200 120GB]
 extends: cc-9.0
-notes: The Hopper GPU of a GH200 with 96 GB of HBM3. Its host link is NVLink, not PCIe.
+notes: The Hopper GPU of a GH200 with 96 GB of HBM3.
 sources:
   stream: RRZE-HPC/gpu-benches, gpu-stream
   chase: RRZE-HPC/gpu-benches, gpu-latency
@@ -25,13 +25,9 @@ dram_latency: {value: 686, published: chase}
 dram_read_bandwidth: {value: 3969GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_copy_bandwidth: {value: 3612GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_pin_bandwidth: {value: 4000GB/s, published: fluid}
-pinned_in_bandwidth: {value: 375GB/s, assumed: 83% of the 450 GB/s link}
-pinned_out_bandwidth: {value: 300GB/s, assumed: 67% of the 450 GB/s link}
-duplex_bandwidth: {value: 190GB/s, assumed: the host's memory limits both together}
-pageable_in_bandwidth: {value: 150GB/s, assumed: the GPU reads host memory directly}
-pageable_out_bandwidth: {value: 150GB/s, assumed: the GPU writes host memory directly}
 device_copy_bandwidth: {value: 1785GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 3783GB/s, assumed: as fast as reading}
 memory_size: {value: 96GiB, published: book}
 power_limit: {value: 900W, assumed: "the module's usual limit, with its CPU"}
 rated_bf16: {value: 7.492TFLOP/s, published: book}
+link: {value: nvlink-c2c, assumed: it is part of a superchip with a Grace CPU}

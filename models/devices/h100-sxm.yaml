@@ -27,14 +27,6 @@ carveouts:
   value: [8KiB, 16KiB, 32KiB, 64KiB, 100KiB, 132KiB, 164KiB, 196KiB, 228KiB]
   published: cuda_occupancy.h of CUDA 13.0
 l2_size: {value: 50MiB, measured: device attribute}
-launch_call:
-  value: 4.053us
-  measured: timed calls
-  interval: [3.953us, 4.154us]
-  residual: 0.024
-event_call: {value: 252ns, measured: timed calls, interval: [245.2ns, 258.7ns], residual: 0.025}
-copy_call: {value: 2.59us, measured: timed calls, interval: [774.3ns, 4.406us], residual: 0.64}
-graph_call: {value: 1.943us, measured: timed calls, interval: [1.897us, 1.989us], residual: 0.023}
 launch_latency:
   value: 2.787us
   measured: launches on an idle GPU
@@ -440,31 +432,6 @@ copy_latency:
   assumed: 'interval too wide to count as measured: small copies'
   interval: [466.9ns, 18.01us]
   residual: 0.078
-pinned_in_bandwidth:
-  value: 39.49GB/s
-  measured: time against size
-  interval: [33700MB/s, 47.7GB/s]
-  residual: 0.07
-pinned_out_bandwidth:
-  value: 52.21GB/s
-  measured: time against size
-  interval: [50.36GB/s, 54.2GB/s]
-  residual: 0.016
-duplex_bandwidth:
-  value: 25.08GB/s
-  measured: time against size
-  interval: [21.43GB/s, 30.23GB/s]
-  residual: 0.083
-pageable_in_bandwidth:
-  value: 10.79GB/s
-  measured: time against size
-  interval: [8.97GB/s, 13.54GB/s]
-  residual: 0.092
-pageable_out_bandwidth:
-  value: 13.23GB/s
-  measured: time against size
-  interval: [10.37GB/s, 18.27GB/s]
-  residual: 0.1
 device_copy_bandwidth:
   value: 1538GB/s
   measured: time against size
@@ -478,10 +445,16 @@ memset_bandwidth:
 copy_dram_share: {value: 0.95, assumed: a closed queue never quite fills}
 copy_kernel_threads: {value: 512, assumed: a typical block}
 inline_copy_bytes: {value: 64KiB, assumed: as older CUDA guides state}
-int8_peak: {times: 1, of: fp8_peak, assumed: "the fp8 rate, as in the data sheet"}
-fp4_peak: {value: 0, published: "CUDA C++ Programming Guide, technical specifications per compute capability"}
-fp64_tensor_peak: {times: 1.8, of: fp64_peak, assumed: "90% of the data sheet's rate, which is twice the fp64 pipe's"}
-memory_size: {value: 80GiB, published: "stas00/ml-engineering, data sheets"}
-power_limit: {value: 700W, published: "stas00/ml-engineering, data sheets"}
-rated_bf16: {value: 7.492TFLOP/s, published: "stas00/ml-engineering, data sheets"}
+int8_peak: {times: 1, of: fp8_peak, assumed: 'the fp8 rate, as in the data sheet'}
+fp4_peak:
+  value: 0FLOP/s
+  published: CUDA C++ Programming Guide, technical specifications per compute capability
+fp64_tensor_peak:
+  times: 1.8
+  of: fp64_peak
+  assumed: 90% of the data sheet's rate, which is twice the fp64 pipe's
+memory_size: {value: 80GiB, published: 'stas00/ml-engineering, data sheets'}
+power_limit: {value: 700W, published: 'stas00/ml-engineering, data sheets'}
+rated_bf16: {value: 7.492TFLOP/s, published: 'stas00/ml-engineering, data sheets'}
+link: {value: pcie5, assumed: usual for this architecture}
 aliases: [h100, h100-sxm5, NVIDIA H100 SXM5 80GB]

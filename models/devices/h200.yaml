@@ -31,18 +31,6 @@ carveouts:
   value: [8KiB, 16KiB, 32KiB, 64KiB, 100KiB, 132KiB, 164KiB, 196KiB, 228KiB]
   published: cuda_occupancy.h of CUDA 13.0
 l2_size: {value: 60MiB, measured: device attribute}
-launch_call:
-  value: 3.149us
-  measured: timed calls
-  interval: [3.053us, 3.245us]
-  residual: 0.029
-event_call:
-  value: 193.3ns
-  measured: timed calls
-  interval: [191.4ns, 195.2ns]
-  residual: 0.0094
-copy_call: {value: 2.047us, measured: timed calls, interval: [439.3ns, 3.655us], residual: 0.71}
-graph_call: {value: 1.537us, measured: timed calls, interval: [1.468us, 1.605us], residual: 0.042}
 launch_latency:
   value: 2.483us
   measured: launches on an idle GPU
@@ -448,31 +436,6 @@ copy_latency:
   assumed: 'interval too wide to count as measured: small copies'
   interval: [457.8ns, 20.05us]
   residual: 0.083
-pinned_in_bandwidth:
-  value: 55.58GB/s
-  measured: time against size
-  interval: [55.44GB/s, 55.71GB/s]
-  residual: 0.001
-pinned_out_bandwidth:
-  value: 55.58GB/s
-  measured: time against size
-  interval: [55.51GB/s, 55.64GB/s]
-  residual: 0.00051
-duplex_bandwidth:
-  value: 50.98GB/s
-  measured: time against size
-  interval: [50.84GB/s, 51.12GB/s]
-  residual: 0.0012
-pageable_in_bandwidth:
-  value: 16.34GB/s
-  measured: time against size
-  interval: [14.64GB/s, 18.49GB/s]
-  residual: 0.046
-pageable_out_bandwidth:
-  value: 15.39GB/s
-  measured: time against size
-  interval: [15.05GB/s, 15.75GB/s]
-  residual: 0.0089
 device_copy_bandwidth:
   value: 2159GB/s
   measured: time against size
@@ -486,9 +449,15 @@ memset_bandwidth:
 copy_dram_share: {value: 0.95, assumed: a closed queue never quite fills}
 copy_kernel_threads: {value: 512, assumed: a typical block}
 inline_copy_bytes: {value: 64KiB, assumed: as older CUDA guides state}
-int8_peak: {times: 1, of: fp8_peak, assumed: "the fp8 rate, as in the data sheet"}
-fp4_peak: {value: 0, published: "CUDA C++ Programming Guide, technical specifications per compute capability"}
-fp64_tensor_peak: {times: 1.8, of: fp64_peak, assumed: "90% of the data sheet's rate, which is twice the fp64 pipe's"}
-memory_size: {value: 141GiB, published: "stas00/ml-engineering, data sheets"}
-power_limit: {value: 700W, published: "stas00/ml-engineering, data sheets"}
-rated_bf16: {value: 7.492TFLOP/s, published: "stas00/ml-engineering, data sheets"}
+int8_peak: {times: 1, of: fp8_peak, assumed: 'the fp8 rate, as in the data sheet'}
+fp4_peak:
+  value: 0FLOP/s
+  published: CUDA C++ Programming Guide, technical specifications per compute capability
+fp64_tensor_peak:
+  times: 1.8
+  of: fp64_peak
+  assumed: 90% of the data sheet's rate, which is twice the fp64 pipe's
+memory_size: {value: 141GiB, published: 'stas00/ml-engineering, data sheets'}
+power_limit: {value: 700W, published: 'stas00/ml-engineering, data sheets'}
+rated_bf16: {value: 7.492TFLOP/s, published: 'stas00/ml-engineering, data sheets'}
+link: {value: pcie5, assumed: usual for this architecture}

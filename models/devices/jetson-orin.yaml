@@ -27,3 +27,5 @@ memset_bandwidth: {value: 175GB/s, assumed: as fast as reading}
 memory_size: {value: 64GiB, assumed: "the largest module, shared with the host"}
 power_limit: {value: 60W, assumed: "the highest power mode, with the CPU"}
 rated_bf16: {value: 2.663TFLOP/s, assumed: A100's rate per cycle}
+pageable_in_bandwidth: {value: 9GB/s, assumed: a slow Arm host}
+pageable_out_bandwidth: {value: 9GB/s, assumed: a slow Arm host}

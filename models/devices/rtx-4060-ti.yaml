@@ -19,3 +19,4 @@ bf16_peak: {times: 1.08, of: rated_bf16, assumed: "as the RTX 4090, which runs a
 l2_read_bandwidth: {value: 1270GB/s, assumed: "L40's, by SMs and clock"}
 tensor_interval: {value: 32, assumed: GeForce cards accumulate in fp32 at half rate}
 int8_peak: {times: 4, of: bf16_peak, assumed: GeForce cards do not halve the int8 rate}
+link: {value: pcie3, assumed: "PCIe 4.0 x8, which carries as much as PCIe 3.0 x16"}

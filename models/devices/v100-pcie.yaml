@@ -23,7 +23,6 @@ dram_latency: {value: 433, published: chase}
 dram_read_bandwidth: {value: 874GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_copy_bandwidth: {value: 824GB/s, published: "fitted to RRZE-HPC/gpu-benches, gpu-stream"}
 dram_pin_bandwidth: {value: 900GB/s, published: fluid}
-pinned_in_bandwidth: {value: 12.35GB/s, published: "RRZE-HPC/gpu-benches, cuda-memcpy"}
 device_copy_bandwidth: {value: 404GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 867GB/s, assumed: as fast as reading}
 memory_size: {value: 16GiB, published: specs}

@@ -5,6 +5,7 @@
 #include "calibrate/fit.h"
 #include "io/load.h"
 #include "support/check.h"
+#include "workload/host.h"
 
 // Another processor's or GSL's rounding may send the solver down a slightly different path.
 #define SLACK 0.005
@@ -27,12 +28,15 @@ static bool agrees(const gs_profile *fitted, const gs_profile *shipped, int inde
            (note->has_interval && value >= note->low && value <= note->high);
 }
 
-static void check_profile(const char *name, const char *folder) {
+static void check_profile(const char *name, const char *host, const char *folder) {
     gs_error error;
     gs_record record = {0};
     gs_residuals residuals = {0};
     gs_profile *shipped = gs_profile_open(name, &gs_file_loader, &error);
-    if (!shipped || !gs_record_read(&record, folder, &error) ||
+    if (!shipped ||
+        !gs_apply_host(shipped, &(gs_node){.kind = GS_NODE_SCALAR, .text = host}, NULL, &gs_file_loader,
+                       &error) ||
+        !gs_record_read(&record, folder, &error) ||
         !gs_fit_profile(record.limits, &record, NULL, &residuals, &error)) {
         fail_msg("%s", error.message);
         return;
@@ -52,12 +56,12 @@ static void check_profile(const char *name, const char *folder) {
 
 static void h100_refits(void **state) {
     (void)state;
-    check_profile("h100-sxm", GPUSIM_SOURCE_DIR "/calibrate/measurements/h100-sxm");
+    check_profile("h100-sxm", "pcie5-slow", GPUSIM_SOURCE_DIR "/calibrate/measurements/h100-sxm");
 }
 
 static void h200_refits(void **state) {
     (void)state;
-    check_profile("h200", GPUSIM_SOURCE_DIR "/calibrate/measurements/h200");
+    check_profile("h200", "pcie5-fast", GPUSIM_SOURCE_DIR "/calibrate/measurements/h200");
 }
 
 int main(void) {

@@ -12,10 +12,6 @@
             fail_msg("%s: %s does not hold", (profile)->device.name, #condition);                            \
     } while (0)
 
-static bool is_slice(const gs_profile *profile) {
-    return strstr(profile->device.title, " MIG ");
-}
-
 static gs_document *read_file(const gs_embedded_file *file) {
     gs_error error;
     gs_document *document = gs_yaml_read_text(file->name, file->text, file->size, &error);
@@ -200,7 +196,7 @@ static void parameters_agree_with_each_other(void **state) {
 }
 
 static void check_slice(const gs_profile *profile, const gs_embedded_file *file, void *slices) {
-    if (!is_slice(profile))
+    if (!gs_is_slice(profile->device.title))
         return;
     gs_document *document = read_file(file);
     gs_device whole = device_named(gs_node_get(document->root, "extends")->text);

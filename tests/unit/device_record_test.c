@@ -1,4 +1,6 @@
 // Profiles from deviceQuery's output and from a trace's device record.
+#include <stdio.h>
+
 #include "io/facts/device_record.h"
 #include "io/load.h"
 #include "support/scenario.h"
@@ -65,6 +67,83 @@ static void an_architecture_with_no_gpu_in_the_catalogue_keeps_its_own_limits(vo
     assert_near(pascal.peak_flops[GS_FLOP_FP64], pascal.peak_flops[GS_FLOP_FP32] / 32, 0.03);
 }
 
+static gs_basis basis_of(const gs_device *device, const char *parameter) {
+    return device->basis[gs_find_parameter(parameter) - gs_parameters];
+}
+
+static gs_device made_up(const char *title, double capability, int sms, double gibibytes) {
+    gs_device_record record = {
+        .compute_capability = capability, .sms = sms, .memory_size = (int64_t)(gibibytes * 0x1p30)};
+    snprintf(record.title, sizeof record.title, "%s", title);
+    return device_of(&record, GS_NODE_MAP);
+}
+
+static void an_unknown_gpu_has_the_memory_of_its_size_and_the_sms_of_its_like(void **state) {
+    (void)state;
+    gs_device device = made_up("NVIDIA Q7", 9, 78, 140);
+    assert_near(device.dram_pin_bandwidth, 4800e9, 0.01);
+    assert_near(device.dram.read_bandwidth, device_named("h200").dram.read_bandwidth, 0.01);
+    assert_near(device.peak_flops[GS_FLOP_BF16], device_named("h20").peak_flops[GS_FLOP_BF16], 0);
+    assert_near(made_up("NVIDIA Q7", 9, 132, 79).dram_pin_bandwidth, 3352e9, 0.01);
+    assert_near(made_up("NVIDIA GH200 144G HBM3e", 9, 132, 142).dram_pin_bandwidth, 4800e9, 0.01);
+}
+
+static void only_what_an_unknown_gpu_reports_is_not_assumed(void **state) {
+    (void)state;
+    gs_device device = made_up("NVIDIA Q7", 9, 132, 140);
+    static const char *const borrowed[] = {
+        "clock",   "bf16_peak",          "rated_bf16",          "power_limit",
+        "l2_size", "dram_pin_bandwidth", "dram_read_bandwidth", "l2_read_bandwidth"};
+    for (size_t i = 0; i < GS_COUNT_OF(borrowed); i++)
+        assert_int_equal(basis_of(&device, borrowed[i]), GS_ASSUMED);
+    assert_int_equal(basis_of(&device, "sms"), GS_PUBLISHED);
+    assert_int_equal(basis_of(&device, "memory_size"), GS_PUBLISHED);
+    gs_device future = made_up("NVIDIA Q7", 13, 100, 64);
+    assert_int_equal(basis_of(&future, "blocks_per_sm"), GS_ASSUMED);
+}
+
+static void only_a_geforce_card_takes_the_halved_tensor_rate(void **state) {
+    (void)state;
+    assert_true(made_up("NVIDIA GeForce Q7", 12, 84, 24).pipe_interval[GS_PIPE_TENSOR] == 32);
+    assert_true(made_up("NVIDIA Q7", 12, 84, 24).pipe_interval[GS_PIPE_TENSOR] == 16);
+}
+
+static void only_a_slice_has_the_memory_of_a_slice(void **state) {
+    (void)state;
+    assert_true(made_up("NVIDIA Q7", 9, 60, 40).dram_pin_bandwidth !=
+                device_named("h100-3g.40gb").dram_pin_bandwidth);
+    assert_near(made_up("NVIDIA Q7 MIG 3g.40gb", 9, 60, 39).dram_pin_bandwidth, 3352e9 / 2, 0.01);
+    gs_device quarter = made_up("NVIDIA A30 MIG 1g.6gb", 8, 14, 5.8);
+    assert_near(quarter.dram.read_bandwidth, device_named("a30").dram.read_bandwidth / 4, 0.01);
+    assert_int_equal(quarter.l2_size, 6 << 20);
+    assert_near(made_up("NVIDIA A100-SXM4-40GB", 8, 14, 4.75).dram_pin_bandwidth, 1555e9 / 8, 0.01);
+}
+
+static void the_memory_clock_of_an_integrated_gpu_is_not_believed(void **state) {
+    (void)state;
+    static const char *const queries[] = {
+        "Device 0: \"NVIDIA GB10\"\nCUDA Capability Major/Minor version number: 12.1\n(048) "
+        "Multiprocessors\nMemory Clock rate: 8533 MHz\n",
+        "Device 0: \"NVIDIA Q7\"\nCUDA Capability Major/Minor version number: 12.1\n(048) "
+        "Multiprocessors\nMemory Clock rate: 8533 MHz\n",
+        "Device 0: \"NVIDIA Q7\"\nCUDA Capability Major/Minor version number: 12.0\n(048) "
+        "Multiprocessors\nMemory Clock rate: 8533 MHz\n",
+        "Device 0: \"NVIDIA Thor\"\nCUDA Capability Major/Minor version number: 11.0\n(020) "
+        "Multiprocessors\nMemory Clock rate: 0 Mhz\n"};
+    for (size_t i = 0; i < GS_COUNT_OF(queries); i++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "%sTotal amount of global memory: 122,570 MBytes\nMemory Bus Width: 256-bit\n"
+                 "Integrated GPU sharing Host Memory: Yes\n",
+                 queries[i]);
+        write_file("query.txt", text);
+        gs_device device = device_named("query.txt");
+        assert_near(device.dram_pin_bandwidth, 273e9, 0.01);
+        assert_true(device.dram.read_bandwidth < 273e9 && device.link == GS_HOST_LINK_INTEGRATED);
+        assert_int_equal(device.blocks_per_sm, 24);
+    }
+}
+
 static void device_query_gives_its_first_gpu(void **state) {
     (void)state;
     gs_device device = device_named(GPUSIM_SOURCE_DIR "/tests/fixtures/facts/device_query.txt");
@@ -101,6 +180,11 @@ int main(void) {
         cmocka_unit_test(the_sm_count_alone_finds_a_gpu),
         cmocka_unit_test(a_nameless_hopper_of_132_sms_is_taken_for_an_h100),
         cmocka_unit_test(an_architecture_with_no_gpu_in_the_catalogue_keeps_its_own_limits),
+        cmocka_unit_test(an_unknown_gpu_has_the_memory_of_its_size_and_the_sms_of_its_like),
+        cmocka_unit_test(only_what_an_unknown_gpu_reports_is_not_assumed),
+        cmocka_unit_test(only_a_geforce_card_takes_the_halved_tensor_rate),
+        cmocka_unit_test(only_a_slice_has_the_memory_of_a_slice),
+        scratch_test(the_memory_clock_of_an_integrated_gpu_is_not_believed),
         cmocka_unit_test(device_query_gives_its_first_gpu),
         scratch_test(a_damaged_query_is_refused),
     };

@@ -68,6 +68,9 @@ static void a_stored_profile_gets_the_types_of_its_architecture_at_its_own_rates
     assert_near(chip.peak_flops[GS_FLOP_FP64_TENSOR], 190e9, 0);
     assert_near(chip.rated_bf16, 2.5e12, 0);
     assert_true(chip.peak_flops[GS_FLOP_FP4] == 0 && chip.memory_size == 0 && chip.power_limit == 0);
+    write_file("other.yaml", "resembles: h100-sxm\ncompute_capability: 12.0\nbf16_peak: 2TFLOP/s");
+    gs_device other = device_named("other.yaml");
+    assert_true(other.peak_flops[GS_FLOP_FP4] == 8e12 && other.peak_flops[GS_FLOP_FP64_TENSOR] == 0);
 }
 
 static void a_calibration_takes_the_data_sheet_of_its_gpu_from_the_catalogue(void **state) {
@@ -231,6 +234,10 @@ static void mistakes_have_a_place_and_a_cause(void **state) {
         {"extends: h200\ncarveouts: [64KiB, 8KiB]", "do not ascend"},
         {"extends: h200\ngpcs: []", "takes a list of 1 to"},
         {"extends: h200\nwarps_per_sm: 63", "multiple of its 4 subpartitions"},
+        {"extends: h200\nfp8_peak: {times: 2}", "'of' is missing"},
+        {"extends: h200\nfp8_peak: {times: 2, of: gpcs}", "p.yaml:2:22: 'of' takes another parameter"},
+        {"extends: h200\nsms: {times: 2, of: clock}", "'sms' cannot be a ratio"},
+        {"extends: h200\nclock: {times: 2, of: sms}", "clock would be 264"},
         {"format: 2\nnovelty: 1", "format 2 is newer"},
     };
     for (size_t i = 0; i < GS_COUNT_OF(cases); i++) {

@@ -42,3 +42,4 @@ dram_latency: {value: 860, assumed: as B200}
 l2_copy_bandwidth: {times: 0.91, of: l2_read_bandwidth, assumed: H100's ratio of copying to reading}
 dram_read_bandwidth: {times: 0.87, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.94, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
+link: {value: pcie5, assumed: usual for this architecture}

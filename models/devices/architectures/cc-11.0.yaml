@@ -14,3 +14,4 @@ fp64_latency: {value: 48, assumed: "few fp64 units, shared by the SM"}
 fp64_interval: {value: 64, assumed: "two fp64 units per SM, as on graphics chips"}
 fp64_peak: {times: 4, of: clock, assumed: the pipe's rate at this clock}
 fp64_tensor_peak: {value: 0, published: guide}
+link: {value: integrated, assumed: all GPUs of this architecture share the memory of their CPU}

@@ -48,3 +48,4 @@ dram_latency: {value: 936, assumed: as RTX 5090}
 l2_copy_bandwidth: {times: 0.817, of: l2_read_bandwidth, assumed: L40's ratio of copying to reading}
 dram_read_bandwidth: {times: 0.92, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.9, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
+link: {value: pcie5, assumed: usual for this architecture}

@@ -38,11 +38,6 @@ shared_latency: {value: 50, assumed: typical of Fermi's deep pipes}
 shared_interval: {value: 2, assumed: 16 load and store units}
 issue_interval: {value: 2, assumed: 16 lanes a scheduler}
 other_latency: {value: 6, assumed: typical of Fermi's deep pipes}
-pinned_in_bandwidth: {value: 6GB/s, assumed: usual for PCIe 2.0 x16}
-pinned_out_bandwidth: {value: 6.24GB/s, assumed: usual for PCIe 2.0 x16}
-duplex_bandwidth: {value: 4.98GB/s, assumed: usual for PCIe 2.0 x16}
-pageable_in_bandwidth: {value: 3GB/s, assumed: usual for PCIe 2.0 x16}
-pageable_out_bandwidth: {value: 3GB/s, assumed: usual for PCIe 2.0 x16}
 block_order: {value: by_room, assumed: as on Volta}
 bf16_peak: {value: 0, published: guide}
 rated_bf16: {value: 0, published: guide}
@@ -54,3 +49,4 @@ fp64_tensor_peak: {value: 0, published: guide}
 fp64_peak: {times: 32, of: clock, assumed: the pipe's rate at this clock}
 fp32_peak: {times: 64, of: clock, assumed: the pipe's rate at this clock}
 fp16_peak: {times: 128, of: clock, assumed: the pipe's rate at this clock}
+link: {value: pcie2, assumed: usual for this architecture}

@@ -32,9 +32,6 @@ fp16_interval: {value: 1, published: rates}
 fp64_interval: {value: 2, published: rates}
 sfu_interval: {value: 4, published: rates}
 tensor_interval: {value: 0, published: guide}
-pinned_in_bandwidth: {value: 12.3GB/s, assumed: usual for PCIe 3.0 x16}
-pinned_out_bandwidth: {value: 12.8GB/s, assumed: usual for PCIe 3.0 x16}
-duplex_bandwidth: {value: 10.3GB/s, assumed: usual for PCIe 3.0 x16}
 block_order: {value: by_room, assumed: as on Volta}
 bf16_peak: {value: 0, published: guide}
 rated_bf16: {value: 0, published: guide}
@@ -46,3 +43,4 @@ fp64_tensor_peak: {value: 0, published: guide}
 fp64_peak: {times: 64, of: clock, assumed: the pipe's rate at this clock}
 fp32_peak: {times: 128, of: clock, assumed: the pipe's rate at this clock}
 fp16_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
+link: {value: pcie3, assumed: usual for this architecture}

@@ -33,9 +33,6 @@ fp64_latency: {value: 48, assumed: "few fp64 units, shared by the SM"}
 fp64_interval: {value: 32, published: rates}
 sfu_interval: {value: 4, published: rates}
 tensor_interval: {value: 0, published: guide}
-pinned_in_bandwidth: {value: 12.3GB/s, assumed: usual for PCIe 3.0 x16}
-pinned_out_bandwidth: {value: 12.8GB/s, assumed: usual for PCIe 3.0 x16}
-duplex_bandwidth: {value: 10.3GB/s, assumed: usual for PCIe 3.0 x16}
 block_order: {value: by_room, assumed: as on Volta}
 bf16_peak: {value: 0, published: guide}
 rated_bf16: {value: 0, published: guide}
@@ -47,3 +44,4 @@ fp64_tensor_peak: {value: 0, published: guide}
 fp64_peak: {times: 8, of: clock, assumed: the pipe's rate at this clock}
 fp32_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
 fp16_peak: {times: 4, of: clock, assumed: the pipe's rate at this clock}
+link: {value: pcie3, assumed: usual for this architecture}

@@ -34,9 +34,6 @@ sfu_interval: {value: 8, published: rates}
 tensor_latency: {value: 32, assumed: twice its interval}
 tensor_interval: {value: 16, assumed: from the data sheet's 16-bit tensor rate of V100}
 shared_latency: {value: 23, published: mt4g}
-pinned_in_bandwidth: {value: 12.3GB/s, assumed: usual for PCIe 3.0 x16}
-pinned_out_bandwidth: {value: 12.8GB/s, assumed: usual for PCIe 3.0 x16}
-duplex_bandwidth: {value: 10.3GB/s, assumed: usual for PCIe 3.0 x16}
 block_order: {value: by_room, published: "nicolaswilde/thread-block-scheduling, maps of blocks to SMs on a V100"}
 bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
 tf32_peak: {value: 0, published: guide}
@@ -47,3 +44,4 @@ fp64_tensor_peak: {value: 0, published: guide}
 fp64_peak: {times: 64, of: clock, assumed: the pipe's rate at this clock}
 fp32_peak: {times: 128, of: clock, assumed: the pipe's rate at this clock}
 fp16_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
+link: {value: pcie3, assumed: usual for this architecture}

@@ -31,9 +31,6 @@ fp64_interval: {value: 64, published: rates}
 sfu_interval: {value: 8, published: rates}
 tensor_latency: {value: 32, assumed: twice its interval}
 tensor_interval: {value: 16, assumed: from the data sheet's 16-bit tensor rate of T4}
-pinned_in_bandwidth: {value: 12.3GB/s, assumed: usual for PCIe 3.0 x16}
-pinned_out_bandwidth: {value: 12.8GB/s, assumed: usual for PCIe 3.0 x16}
-duplex_bandwidth: {value: 10.3GB/s, assumed: usual for PCIe 3.0 x16}
 block_order: {value: in_pairs, published: "nicolaswilde/thread-block-scheduling, maps of blocks to SMs on an RTX 2080 Ti"}
 bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
 tf32_peak: {value: 0, published: guide}
@@ -44,3 +41,4 @@ fp64_tensor_peak: {value: 0, published: guide}
 fp64_peak: {times: 4, of: clock, assumed: the pipe's rate at this clock}
 fp32_peak: {times: 128, of: clock, assumed: the pipe's rate at this clock}
 fp16_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
+link: {value: pcie3, assumed: usual for this architecture}

@@ -34,9 +34,6 @@ fp64_interval: {value: 64, published: rates}
 sfu_interval: {value: 8, published: rates}
 tensor_latency: {value: 32, assumed: twice its interval}
 tensor_interval: {value: 16, assumed: from the data sheet's 16-bit tensor rate of A10 and A40}
-pinned_in_bandwidth: {value: 25GB/s, assumed: usual for PCIe 4.0 x16}
-pinned_out_bandwidth: {value: 26GB/s, assumed: usual for PCIe 4.0 x16}
-duplex_bandwidth: {value: 21GB/s, assumed: usual for PCIe 4.0 x16}
 block_order: {value: in_pairs, published: "nicolaswilde/thread-block-scheduling, maps of blocks to SMs on an RTX 3090"}
 bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
 tf32_peak: {times: 0.5, of: bf16_peak, assumed: "half the 16-bit rate, as in the data sheet"}
@@ -52,3 +49,4 @@ dram_latency: {value: 550, assumed: as A40}
 l2_copy_bandwidth: {times: 1.14, of: l2_read_bandwidth, assumed: A40's ratio of copying to reading}
 dram_read_bandwidth: {times: 0.92, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.97, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
+link: {value: pcie4, assumed: usual for this architecture}

@@ -40,3 +40,4 @@ fp16_peak: {times: 512, of: clock, assumed: the pipe's rate at this clock}
 l2_copy_bandwidth: {times: 0.91, of: l2_read_bandwidth, assumed: H100's ratio of copying to reading}
 dram_read_bandwidth: {times: 0.98, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.95, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
+link: {value: pcie5, assumed: usual for this architecture}

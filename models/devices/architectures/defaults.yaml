@@ -21,10 +21,6 @@ shared_unit: 128
 shared_reserved: 1KiB
 carveouts: [8KiB, 16KiB, 32KiB, 64KiB, 100KiB, 132KiB, 164KiB, 196KiB, 228KiB]
 l2_size: 50MiB
-launch_call: 4.2us
-event_call: 350ns
-copy_call: 2.5us
-graph_call: 5us
 launch_latency: 1.9us
 stream_gap: 1.95us
 event_gap: 1.95us
@@ -128,11 +124,6 @@ dram_delay_spread: 0.2316
 dram_scatter: 0.2338
 late_store_share: 0.1987
 copy_latency: 1us
-pinned_in_bandwidth: 44GB/s
-pinned_out_bandwidth: 54GB/s
-duplex_bandwidth: 36GB/s
-pageable_in_bandwidth: 9GB/s
-pageable_out_bandwidth: 9GB/s
 device_copy_bandwidth: {times: 0.48, of: dram_copy_bandwidth, assumed: half of what a copy kernel moves}
 memset_bandwidth: {times: 0.98, of: dram_read_bandwidth, assumed: about as fast as reading}
 copy_dram_share: {value: 0.95, assumed: a closed queue never quite fills}
@@ -144,3 +135,4 @@ fp64_tensor_peak: {times: 1.8, of: fp64_peak, assumed: as on H100}
 memory_size: {value: 0, assumed: not known}
 power_limit: {value: 0W, assumed: not known}
 rated_bf16: {times: 1.25, of: bf16_peak, assumed: a large GEMM usually reaches 80% of it}
+link: pcie5
