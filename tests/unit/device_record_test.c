@@ -133,7 +133,7 @@ static void the_memory_clock_of_an_integrated_gpu_is_not_believed(void **state) 
     for (size_t i = 0; i < GS_COUNT_OF(queries); i++) {
         char text[512];
         snprintf(text, sizeof text,
-                 "%sTotal amount of global memory: 122,570 MBytes\nMemory Bus Width: 256-bit\n"
+                 "%sTotal amount of global memory: 122570 MBytes\nMemory Bus Width: 256-bit\n"
                  "Integrated GPU sharing Host Memory: Yes\n",
                  queries[i]);
         write_file("query.txt", text);
