@@ -9,14 +9,14 @@
 typedef struct gs_workload_options {
     GS_ARRAY(const char *) files;    // at least one
     const char *device, *host;       // --device, or null
-    GS_ARRAY(const char *) settings; // "PATH=VALUE", from --set, --share and --policy, in their order
+    GS_ARRAY(const char *) settings; // "PATH=VALUE", from --set, --host, --share and --policy, in their order
     bool exact;
     gs_trace_options trace;
     gs_arena arena;
 } gs_workload_options;
 
 // Children for a command's parser; their input is a gs_workload_options.
-// FILE..., --set, --share, --policy, --exact and the options for traces.
+// FILE..., --set, --host, --share, --policy, --exact and the options for traces.
 extern const struct argp gs_workload_argp;
 // --device, apart because a command may want to take several.
 extern const struct argp gs_device_argp;

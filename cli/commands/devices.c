@@ -39,7 +39,8 @@ static const struct argp parser = {
     .options = options,
     .parser = parse_option,
     .args_doc = "[NAME]",
-    .doc = "Lists the GPUs that gpusim knows, or shows each parameter of one with its source. NAME may also "
+    .doc = "Lists the GPUs and hosts that gpusim knows, or shows each parameter of one GPU with its source. "
+           "NAME may also "
            "be the path of a device profile, of deviceQuery's output or of a profiler's trace."};
 
 static int run(int argc, char **argv) {

@@ -6,7 +6,7 @@ notes: One of the two GPUs of a GB200 superchip, with 186 GB.
 sources:
   book: stas00/ml-engineering, data sheets
   mamf: stas00/ml-engineering, best GEMM, divided by the SMs
-sms: {value: 152, published: a PyTorch device record}
+sms: {value: 152, assumed: the count that programs written for it expect}
 clock: {value: 2062MHz, published: book}
 gpcs: {value: [20, 20, 20, 20, 18, 18, 18, 18], assumed: an even spread over 8 GPCs}
 l2_size: {value: 126.5MiB, assumed: as B200}

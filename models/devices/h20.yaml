@@ -22,6 +22,6 @@ dram_latency: {value: 683, assumed: as H200}
 tensor_interval: {value: 16, assumed: from the data sheet's 16-bit tensor rate}
 tensor_latency: {value: 32, assumed: twice its interval}
 fp64_latency: {value: 48, assumed: "few fp64 units, shared by the SM"}
-fp64_interval: {value: 64, assumed: "two fp64 units per SM, for about 1 TFLOP/s at most"}
+fp64_interval: {value: 64, assumed: "two fp64 units per SM, as on graphics chips"}
 fp64_peak: {times: 4, of: clock, assumed: the pipe's rate at this clock}
-fp64_tensor_peak: {times: 1, of: fp64_peak, assumed: cut as far as the fp64 pipe}
+fp64_tensor_peak: {times: 1.6, of: fp64_peak, assumed: about the 1 TFLOP/s that is quoted for it}

@@ -10,8 +10,8 @@ clock: {value: 1575MHz, assumed: its highest power mode; deviceQuery reports 104
 gpcs: {value: [8, 6, 6], assumed: an even spread over 3 GPCs}
 l2_size: {value: 32MiB, published: deviceQuery output posted in NVIDIA/cutlass}
 memory_size: {value: 125772MiB, published: deviceQuery output posted in NVIDIA/cutlass}
-power_limit: {value: 130W, published: NVIDIA's specifications of the T5000 module}
-dram_pin_bandwidth: {value: 273GB/s, published: NVIDIA's specifications of the T5000 module}
+power_limit: {value: 130W, published: the T5000 module's specifications}
+dram_pin_bandwidth: {value: 273GB/s, published: the T5000 module's specifications}
 rated_bf16: {value: 12.94TFLOP/s, assumed: an eighth of the sparse fp4 rate of 2070 TFLOP/s}
 bf16_peak: {times: 0.6, of: rated_bf16, assumed: "60% of the data sheet's rate, for the power limit"}
 l2_read_bandwidth: {value: 1010GB/s, assumed: 32 bytes per cycle per SM}
