@@ -7,6 +7,7 @@ Each model has its own process, because a profiler leaves its hooks in the drive
 process's first profile are those of an unprofiled program. The processes take turns.
 """
 
+import importlib
 import json
 import multiprocessing
 import sys
@@ -89,6 +90,7 @@ def strip(path: Path) -> None:
 
 def serve(name: str, folder: Path, pipe: Connection) -> None:
     warnings.simplefilter("ignore")
+    importlib.import_module("torch._inductor.config")  # or the first profile spends seconds of its turn on that
     torch.manual_seed(1)
     with torch.device("cuda"):
         step = MODELS[name]()
@@ -110,7 +112,8 @@ def serve(name: str, folder: Path, pipe: Connection) -> None:
                 record(step, folder / "three_steps.0.json", SETTINGS["shapes"], steps=3)
             for setting, options in SETTINGS.items():
                 record(step, folder / f"{setting}.{number}.json", options)
-            times["after_profiling"].append(time_steps(step))
+            if number == 0:
+                times["after_profiling"].append(time_steps(step))
         pipe.send("done")
     for path in list(folder.iterdir()):
         strip(path)
