@@ -5,6 +5,14 @@
 #include "sim/skip/lone_cache.h"
 #include "study/retiming.h"
 
+// Of the span, in which launches wait for the room that others hold.
+static const double most_share_held = 0.05;
+
+bool gs_has_true_outline(const gs_outcome *outcome) {
+    return outcome->model->jobs.count == 1 &&
+           outcome->jobs[0].held <= most_share_held * (double)outcome->span;
+}
+
 // A persistent grid grows with the SMs, and shares the same work among more blocks.
 static double closed_form_time(const gs_device *device, const gs_kernel *kernel, gs_allotment allotment,
                                double growth) {

@@ -138,7 +138,8 @@ static int compare_gains(const void *a, const void *b) {
 void gs_find_sensitivities(const gs_variants *variants, const char *device, const gs_outcome *outcome,
                            const gs_listener *listener, gs_sensitivity *sensitivities) {
     study s = {.variants = variants, .device = device, .outcome = outcome, .sensitivities = sensitivities};
-    if (outcome->model->kernels.count > most_kernels_to_rerun && !variants->exact)
+    if (outcome->model->kernels.count > most_kernels_to_rerun && !variants->exact &&
+        gs_has_true_outline(outcome))
         s.outline_span = gs_outline_span(outcome, &outcome->model->device, 1);
     gs_in_parallel(gs_sensitivity_count, try_knob, &s, listener, "comparing");
     qsort(sensitivities, gs_sensitivity_count, sizeof *sensitivities, compare_gains);
