@@ -57,16 +57,38 @@ static void follow_copy_speed(gs_step *step, const gs_device *before, const gs_d
     step->duration -= llround(moving * (1 - before->device_copy_bandwidth / after->device_copy_bandwidth));
 }
 
-double gs_outline_span(const gs_outcome *outcome, const gs_device *device, double host_speedup) {
+// Placeholders do not wait for each other's room, so such waits count as their own time.
+static double time_of_launch(const gs_kernel_totals *totals) {
+    return (totals->time + totals->held) / (double)GS_MAX(totals->launches, 1);
+}
+
+// Releases the outline.
+static double span_of(gs_retiming *outline) {
+    outline->model.iterations = (gs_iterations){0};
+    double span = gs_run_retiming(outline, NULL).span;
+    gs_release_retiming(outline);
+    return span;
+}
+
+double gs_outline_span(const gs_outcome *outcome, double kernel_speedup) {
+    gs_retiming outline = gs_start_retiming(outcome->model);
+    for (size_t i = 0; i < outcome->model->kernels.count; i++) {
+        bool follows = !gs_keeps_recorded_time(&outcome->model->kernels.items[i]);
+        gs_put_placeholder(&outline, i,
+                           time_of_launch(&outcome->kernels[i]) / (follows ? kernel_speedup : 1));
+    }
+    return span_of(&outline);
+}
+
+double gs_outline_span_on(const gs_outcome *outcome, const gs_device *device, double host_speedup) {
     const gs_model *model = outcome->model;
     gs_retiming outline = gs_start_retiming(model);
     bool same_chip = gs_hash_of_chip(device) == gs_hash_of_chip(&model->device);
     for (size_t i = 0; i < model->kernels.count; i++) {
         const gs_kernel_totals *totals = &outcome->kernels[i];
-        // Placeholders do not wait for each other's room, so such waits count as their own time.
-        double time = (totals->time + totals->held) / (double)GS_MAX(totals->launches, 1);
         bool follows = totals->launches && !same_chip && !gs_keeps_recorded_time(&model->kernels.items[i]);
-        gs_put_placeholder(&outline, i, follows ? time * (1 - share_saved(model, totals, device)) : time);
+        gs_put_placeholder(&outline, i,
+                           time_of_launch(totals) * (follows ? 1 - share_saved(model, totals, device) : 1));
     }
     if (same_chip)
         outline.model.device = *device;
@@ -75,8 +97,5 @@ double gs_outline_span(const gs_outcome *outcome, const gs_device *device, doubl
     for (size_t i = 0; i < model->steps.count; i++)
         follow_copy_speed(&outline.model.steps.items[i], &model->device, device);
     gs_scale_host_time(&outline, 1 / host_speedup);
-    outline.model.iterations = (gs_iterations){0};
-    double span = gs_run_retiming(&outline, NULL).span;
-    gs_release_retiming(&outline);
-    return span;
+    return span_of(&outline);
 }

@@ -7,4 +7,5 @@
 // False where launches compete for the GPU, which placeholders do not.
 bool gs_has_true_outline(const gs_outcome *outcome);
 // The span of that outline of the run, in picoseconds. Compare it only with another such span.
-double gs_outline_span(const gs_outcome *outcome, const gs_device *device, double host_speedup);
+double gs_outline_span(const gs_outcome *outcome, double kernel_speedup);
+double gs_outline_span_on(const gs_outcome *outcome, const gs_device *device, double host_speedup);

@@ -68,7 +68,8 @@ typedef struct study {
     const gs_variants *variants;
     const char *device;
     const gs_outcome *outcome;
-    double outline_span; // 0 where the whole workload runs again
+    double outline_span;     // 0 where the whole workload runs again
+    bool kernels_are_hidden; // the span hardly depends on their times
     gs_sensitivity *sensitivities;
 } study;
 
@@ -120,12 +121,12 @@ static void try_knob(void *context, int64_t index, int worker) {
                                .of_device = strcmp(knobs[knob].parameter, HOST_SPEED) != 0,
                                .basis = improve(&better, knob),
                                .gain = NAN};
-    if (!can_matter(knobs[knob].eases, s->outcome))
+    if (!can_matter(knobs[knob].eases, s->outcome) || (knobs[knob].eases && s->kernels_are_hidden))
         return;
     double host_speedup = result->of_device ? 1 : 1 + GS_SENSITIVITY_STEP;
     result->gain =
         1 - (s->outline_span > 0
-                 ? gs_outline_span(s->outcome, &better, host_speedup) / s->outline_span
+                 ? gs_outline_span_on(s->outcome, &better, host_speedup) / s->outline_span
                  : span_of_new_run(s, knob, &better, result->of_device) / (double)s->outcome->span);
 }
 
@@ -139,8 +140,11 @@ void gs_find_sensitivities(const gs_variants *variants, const char *device, cons
                            const gs_listener *listener, gs_sensitivity *sensitivities) {
     study s = {.variants = variants, .device = device, .outcome = outcome, .sensitivities = sensitivities};
     if (outcome->model->kernels.count > most_kernels_to_rerun && !variants->exact &&
-        gs_has_true_outline(outcome))
-        s.outline_span = gs_outline_span(outcome, &outcome->model->device, 1);
+        gs_has_true_outline(outcome)) {
+        s.outline_span = gs_outline_span(outcome, 1);
+        s.kernels_are_hidden = gs_outline_span(outcome, 1 + GS_SENSITIVITY_STEP) >
+                               (1 - least_share * GS_SENSITIVITY_STEP) * s.outline_span;
+    }
     gs_in_parallel(gs_sensitivity_count, try_knob, &s, listener, "comparing");
     qsort(sensitivities, gs_sensitivity_count, sizeof *sensitivities, compare_gains);
 }
