@@ -114,7 +114,12 @@ static bool read_host(host *into, const gs_node *node, const gs_loader *loader, 
         return fail_unknown_host(node, error);
     gs_document *document =
         file ? loader->read_text(file->name, file->text, file->size, error) : loader->read_file(path, error);
-    bool ok = document && read_map(into, document->root, loader, error);
+    bool ok =
+        document &&
+        (document->root->count
+             ? read_map(into, document->root, loader, error)
+             : gs_fail_at(error, node->place,
+                          "%s has no keys; a host profile gives at least a link, as in 'link: pcie4'", path));
     gs_document_free(document);
     return ok;
 }

@@ -117,6 +117,8 @@ static void mistakes_have_a_cause(void **state) {
     write_file("loop.yaml", "extends: loop.yaml");
     assert_refused(ON_H100 "host: pcie9", NULL, "3:1: unknown host 'pcie9'");
     assert_refused(ON_H100, "host=gone.yaml", "no host profile at gone.yaml");
+    write_file("empty.yaml", "");
+    assert_refused(ON_H100, "host=empty.yaml", "empty.yaml has no keys");
     assert_refused(ON_H100, "host=loop.yaml", "in a circle");
     assert_refused(ON_H100, "host.sms=3", "unknown key 'sms'");
     assert_refused(ON_H100, "host.link=usb", "usb");
