@@ -38,6 +38,10 @@ static bool includes_own_device(const gs_compare_request *request) {
     return !request->devices.count || (request->workload_count == 1 && request->devices.count == 1);
 }
 
+static bool is_count_or_absent(double count) {
+    return count == 0 || (count >= 1 && count <= 1e15);
+}
+
 bool gs_check_compare_request(const gs_compare_request *request, gs_error *error) {
     size_t sides = request->workload_count * (request->devices.count + includes_own_device(request));
     if (sides < 2)
@@ -48,8 +52,8 @@ bool gs_check_compare_request(const gs_compare_request *request, gs_error *error
         if (!(request->prices[i].hourly > 0 && isfinite(request->prices[i].hourly)))
             return gs_fail(error, "the price of %.200s must be above 0", request->prices[i].device);
     double tokens = request->tokens_per_step, samples = request->samples_per_step;
-    if (!(tokens >= 0 && samples >= 0 && isfinite(tokens + samples)))
-        return gs_fail(error, "the tokens or samples per step must be above 0");
+    if (!is_count_or_absent(tokens) || !is_count_or_absent(samples))
+        return gs_fail(error, "the tokens or samples per step must be from 1 to 1e15");
     return tokens == 0 || samples == 0 || gs_fail(error, "give the tokens or the samples per step, not both");
 }
 

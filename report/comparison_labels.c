@@ -16,13 +16,21 @@ static bool devices_differ(const gs_comparison *comparison) {
     return false;
 }
 
+const char *gs_file_label(const gs_comparison *comparison, const gs_side *side) {
+    GS_EACH_SIDE (other, comparison) {
+        if (strcmp(other->file, side->file) != 0 && !strcmp(basename(other->file), basename(side->file)))
+            return side->file;
+    }
+    return basename(side->file);
+}
+
 const char *gs_side_label(gs_arena *arena, const gs_comparison *comparison, const gs_side *side) {
     const gs_side *first = comparison->sides.items, *last = first + comparison->sides.count - 1;
     if (first->variants == last->variants)
         return device_of(side);
     return devices_differ(comparison) && *device_of(side)
-               ? gs_arena_format(arena, "%s on %s", side->file, device_of(side))
-               : side->file;
+               ? gs_arena_format(arena, "%s on %s", gs_file_label(comparison, side), device_of(side))
+               : gs_file_label(comparison, side);
 }
 
 void gs_warn_of_fixed_times(const gs_listener *listener, const gs_comparison *comparison) {

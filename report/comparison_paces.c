@@ -1,6 +1,5 @@
 // Each side's speed and cost as tables, and what those count.
 #include <math.h>
-#include <string.h>
 
 #include "report/comparison_report.h"
 #include "report/table.h"
@@ -63,7 +62,15 @@ static void print_table(const gs_page *page, const gs_comparison *comparison, gs
     gs_table_print(&table, page);
 }
 
-static const char *how_found(gs_arena *arena, const gs_iterations *steps) {
+static bool has_schedule(const gs_model *model) {
+    for (size_t i = 0; i < model->jobs.count; i++)
+        if (model->jobs.items[i].arrivals != GS_ARRIVE_WHEN_DONE)
+            return true;
+    return false;
+}
+
+static const char *how_found(gs_arena *arena, const gs_model *model) {
+    const gs_iterations *steps = &model->iterations;
     const char *count = gs_arena_copy(arena, gs_show_counted(steps->count, "step", "steps").text);
     int64_t outside = steps->before + steps->after;
     const char *rest = outside ? gs_arena_format(arena, "; %s outside of whole steps",
@@ -82,7 +89,11 @@ static const char *how_found(gs_arena *arena, const gs_iterations *steps) {
     case GS_ITERATIONS_TOP_LEVEL_REPEAT:
         return gs_arena_format(arena, "%s, one for each round of the program's repeat.", count);
     case GS_ITERATIONS_REQUESTS:
-        return gs_arena_format(arena, "%s, one for each request.", count);
+        return gs_arena_format(arena, "%s, one for each request.%s", count,
+                               has_schedule(model)
+                                   ? " A GPU that keeps up with their arrivals is no faster than those; to "
+                                     "compare latencies, use gpusim sweep --metric p99."
+                                   : "");
     case GS_ITERATIONS_OUTDATED:
         return "a 'steps' that no longer matches its launches, so the whole run counts; pass --steps.";
     default:
@@ -136,7 +147,7 @@ static void print_notes(const gs_page *page, const gs_comparison *comparison) {
     if (comparison->condition_count > 1)
         gs_print_paragraph(page, "- ",
                            "With the host out of the way, its calls and its own work take no time. That is "
-                           "the most that CUDA graphs or a faster host could gain.");
+                           "the most that a faster host could gain.");
     GS_EACH_SIDE (side, comparison) {
         if (side->error) {
             gs_print_paragraph(page, "- ", "%s cannot run: %s", gs_side_label(&arena, comparison, side),
@@ -144,8 +155,8 @@ static void print_notes(const gs_page *page, const gs_comparison *comparison) {
         } else if (side->variants != described) {
             described = side->variants;
             has_steps |= side->run.model->iterations.count > 0;
-            gs_print_paragraph(page, "- ", "%s has %s", basename(side->file),
-                               how_found(&arena, &side->run.model->iterations));
+            gs_print_paragraph(page, "- ", "%s has %s", gs_file_label(comparison, side),
+                               how_found(&arena, side->run.model));
         }
     }
     if (has_steps && !comparison->by_step)

@@ -21,6 +21,8 @@ void gs_print_paces(const gs_page *page, const gs_comparison *comparison);
 
 // comparison_labels.c
 
+// Without its folder, unless another has the same name.
+const char *gs_file_label(const gs_comparison *comparison, const gs_side *side);
 // By its file, its GPU or both: whichever differ between the sides.
 const char *gs_side_label(gs_arena *arena, const gs_comparison *comparison, const gs_side *side);
 gs_short_text gs_show_ratio(double ratio);
