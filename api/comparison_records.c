@@ -81,7 +81,7 @@ gpusim_report *gs_report_of_compare(gs_compare_result *result) {
     report->paces = gs_arena_allocate(arena, conditions * sides, sizeof *report->paces);
     for (size_t i = 0; i < sides; i++)
         report->sides[i] = public_side(&comparison->sides.items[i]);
-    for (size_t condition = 0; condition < conditions; condition++) {
+    for (gs_condition condition = 0; condition < conditions; condition++) {
         report->verdicts[condition] = public_verdict(arena, comparison, condition);
         for (size_t i = 0; i < sides; i++)
             if (!comparison->sides.items[i].error)

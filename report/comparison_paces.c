@@ -167,7 +167,7 @@ static void print_notes(const gs_page *page, const gs_comparison *comparison) {
 }
 
 void gs_print_paces(const gs_page *page, const gs_comparison *comparison) {
-    for (int condition = 0; condition < comparison->condition_count; condition++)
+    for (int condition = 0; condition < GS_MIN(comparison->condition_count, GS_CONDITION_COUNT); condition++)
         print_table(page, comparison, condition);
     print_notes(page, comparison);
 }

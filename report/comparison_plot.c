@@ -34,7 +34,7 @@ static gs_plot_series series_of(chart *c, const gs_side *side, size_t position) 
     size_t count = side->error ? 0 : GS_MIN((size_t)c->comparison->condition_count, GS_WITHOUT_HOST + 1);
     gs_plot_point *points = gs_arena_allocate(&c->arena, count, sizeof *points);
     for (size_t condition = 0; condition < count; condition++) // the hollow mark lies below
-        points[count - 1 - condition] = point_of(c, side, condition, position);
+        points[count - 1 - condition] = point_of(c, side, (gs_condition)condition, position);
     const char *why_not = side->error                        ? " (cannot run)"
                           : !gs_is_eligible(side)            ? " (does not fit)"
                           : c->by_cost && isnan(side->price) ? " (no price)"

@@ -46,7 +46,7 @@ static void time_condition(void *context, int64_t index, int worker) {
     (void)worker;
     gs_comparison *comparison = context;
     gs_side *side = &comparison->sides.items[index % (int64_t)comparison->sides.count];
-    gs_condition condition = GS_WITHOUT_HOST + index / (int64_t)comparison->sides.count;
+    gs_condition condition = (gs_condition)(GS_WITHOUT_HOST + index / (int64_t)comparison->sides.count);
     if (side->error)
         return;
     gs_retiming retiming = gs_start_retiming(side->run.model);

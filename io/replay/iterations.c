@@ -208,6 +208,8 @@ static borders find_repeated(const gs_plan *plan, const gs_indices *launches) {
 
 void gs_describe_iterations(const gs_plan *plan, gs_document *document) {
     gs_indices launches = kernels_in_call_order(plan);
+    if (!launches.count)
+        return;
     const char *example = NULL;
     borders steps = find_annotated(plan, &launches, &example);
     if (steps.count < 2) {
