@@ -7,6 +7,7 @@
 #include "report/advice.h"
 #include "report/findings.h"
 #include "report/labels.h"
+#include "report/profiler_cost.h"
 #include "report/sweep_report.h"
 #include "study/occupancy_study.h"
 
@@ -76,7 +77,7 @@ static gpusim_inference public_inference(const gs_inference *inference) {
                                   inference->time > 0 ? inference->open_time / inference->time : 0};
 }
 
-static gpusim_recorded public_recorded(const gs_trace_summary *trace) {
+static gpusim_recorded public_recorded(gs_arena *arena, const gs_trace_summary *trace) {
     return (gpusim_recorded){.size = sizeof(gpusim_recorded),
                              .file = trace->path,
                              .device = trace->device,
@@ -86,7 +87,11 @@ static gpusim_recorded public_recorded(const gs_trace_summary *trace) {
                              .span_ns = gs_in_ns(trace->recorded.span),
                              .kernel_time_ns = gs_in_ns(trace->kernel_time),
                              .notes = trace->notes.items,
-                             .note_count = (int)trace->notes.count};
+                             .note_count = (int)trace->notes.count,
+                             .profiler_cost_ns =
+                                 trace->profiler.is_known ? gs_in_ns(trace->profiler.span_cost) : NAN,
+                             .profiler_note = gs_profiler_sentence(arena, trace),
+                             .profiler_removed = trace->profiler.is_removed};
 }
 
 gpusim_report *gs_report_of_run(gs_run_result *result) {
@@ -108,7 +113,7 @@ gpusim_report *gs_report_of_run(gs_run_result *result) {
     report->recorded_count = log->traces.count;
     report->recorded = RECORDS(report, gpusim_recorded, report->recorded_count);
     for (size_t i = 0; i < report->recorded_count; i++)
-        report->recorded[i] = public_recorded(log->traces.items[i]);
+        report->recorded[i] = public_recorded(&result->base.arena, log->traces.items[i]);
     return report;
 }
 

@@ -65,7 +65,8 @@ static gpusim_workload *load(const char *const *paths, int count, const gpusim_l
                               .to = llround(taken.to_ns * GS_NS),
                               .range = taken.range,
                               .counters = taken.counters,
-                              .recorded_on = taken.recorded_on};
+                              .recorded_on = taken.recorded_on,
+                              .without_profiler = taken.without_profiler};
     gpusim_workload *workload = new_handle();
     workload->description = gs_read_workload(files, &trace, &listener, &workload->origin->origin, error);
     return keep_if(workload->description, workload);

@@ -14,6 +14,7 @@ enum {
     OPTION_RANGE,
     OPTION_COUNTERS,
     OPTION_RECORDED_ON,
+    OPTION_WITHOUT_PROFILER,
     OPTION_STEPS,
     OPTION_PEAK_MEMORY,
     OPTION_HOST,
@@ -56,6 +57,9 @@ static error_t parse_input(int key, char *value, struct argp_state *state) {
     case OPTION_RECORDED_ON:
         trace->recorded_on = value;
         return 0;
+    case OPTION_WITHOUT_PROFILER:
+        trace->without_profiler = true;
+        return 0;
     case OPTION_COUNTERS:
         trace->counters = value;
         return 0;
@@ -88,6 +92,8 @@ static const struct argp_option input_options[] = {
      0},
     {"counters", OPTION_COUNTERS, "FILE", 0, "Nsight Compute's export for the same kernels", 0},
     {"recorded-on", OPTION_RECORDED_ON, "GPU", 0, "The GPU that ran the trace, if the trace does not say", 0},
+    {"without-profiler", OPTION_WITHOUT_PROFILER, NULL, 0,
+     "Take out the time that the PyTorch profiler is estimated to have added", 0},
     {"steps", OPTION_STEPS, "N", 0, "How many training or inference steps it holds, in place of those found",
      0},
     {"peak-memory", OPTION_PEAK_MEMORY, "SIZE", 0, "The GPU memory that it needs, in place of that recorded",

@@ -3,6 +3,7 @@
 #include "base/text_stream.h"
 #include "io/replay/summary.h"
 #include "io/scenario_write.h"
+#include "report/profiler_cost.h"
 #include "report/recorded.h"
 
 static bool write_view(const gs_result *result, const gs_view *view, gs_error *error) {
@@ -34,6 +35,7 @@ static char *list_notes(const gs_trace_log *log) {
         for (size_t note = 0; note < trace->notes.count; note++)
             gs_print_paragraph(&page, "- ", "%s", trace->notes.items[note]);
     }
+    gs_print_profiler_costs(&page, log);
     gs_arena_release(&arena);
     return gs_text_stream_close(&notes);
 }

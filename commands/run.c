@@ -7,6 +7,7 @@
 #include "report/advice.h"
 #include "report/findings.h"
 #include "report/inference.h"
+#include "report/profiler_cost.h"
 #include "report/recorded.h"
 #include "report/run_json.h"
 #include "report/run_text.h"
@@ -28,6 +29,7 @@ static void print_text(const gs_run_result *run, const gs_view *view) {
     const gs_page *page = &view->page;
     const gs_outcome *outcome = run->outcome;
     gs_print_answer(page, outcome, run->inference);
+    gs_print_profiler_costs(page, &run->workload.origin->log);
     gs_print_findings(page, &run->findings);
     if (run->advice_wish != GS_ADVISE_NEVER)
         gs_print_advice(page, &run->advice);

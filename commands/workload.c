@@ -1,6 +1,7 @@
 #include "commands/workload.h"
 
 #include "io/load.h"
+#include "report/profiler_cost.h"
 
 gs_document *gs_read_workload(gs_texts files, const gs_trace_options *trace, const gs_listener *listener,
                               gs_origin *origin, gs_error *error) {
@@ -11,8 +12,13 @@ gs_document *gs_read_workload(gs_texts files, const gs_trace_options *trace, con
     origin->counters = gs_arena_copy(&origin->arena, trace->counters);
     gs_trace_options logged = *trace;
     logged.log = &origin->log;
-    return gs_load(paths, (int)files.count, &(gs_load_options){.trace = &logged, .listener = listener},
-                   error);
+    gs_document *description =
+        gs_load(paths, (int)files.count, &(gs_load_options){.trace = &logged, .listener = listener}, error);
+    if (description && trace->without_profiler && !origin->log.traces.count)
+        gs_warn_at(listener, (gs_place){.file = paths[0]},
+                   "--without-profiler changes nothing, as this has no profiler's timeline; for an imported "
+                   "scenario, give it to gpusim import");
+    return description;
 }
 
 void gs_origin_release(gs_origin *origin) {
@@ -54,12 +60,25 @@ void gs_workload_release(gs_workload *workload) {
     gs_origin_release(&workload->own_origin);
 }
 
+// The results of variants have no part about the trace itself.
+static void warn_of_profilers(const gs_trace_log *log, const gs_listener *listener) {
+    gs_arena arena = {0};
+    for (size_t i = 0; i < log->traces.count; i++) {
+        const char *sentence = gs_profiler_sentence(&arena, log->traces.items[i]);
+        if (sentence)
+            gs_warn_at(listener, (gs_place){0}, "%s", sentence);
+    }
+    gs_arena_release(&arena);
+}
+
 bool gs_open_variants(const gs_workload_request *request, gs_result *result, gs_variants *variants,
                       gs_error *error) {
     gs_workload_request plain = *request;
     plain.settings.count = 0; // each variant applies them after choosing its device
     gs_workload workload = {0};
     bool opened = gs_open_workload(&plain, result, &workload, error);
+    if (opened)
+        warn_of_profilers(&workload.origin->log, request->listener);
     gs_origin_release(&workload.own_origin);
     *variants = gs_variants_of(workload.description, &gs_file_loader);
     variants->settings = request->settings.items;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/replay/summary.h"
+#include "report/profiler_cost.h"
 #include "report/table.h"
 
 // Smaller shares are not worth a sentence.
@@ -198,6 +199,7 @@ static void write_trace(gs_json *json, const gs_trace_summary *trace) {
     gs_json_time(json, "partial_wave_ns", trace->small_grids.time + trace->last_waves.time);
     gs_json_time(json, "small_grid_ns", trace->small_grids.time);
     write_stream_changes(json, &trace->changes);
+    gs_write_profiler_json(json, trace);
     gs_json_open_array(json, "notes");
     for (size_t i = 0; i < trace->notes.count; i++)
         gs_json_text(json, NULL, trace->notes.items[i]);

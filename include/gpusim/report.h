@@ -105,6 +105,10 @@ typedef struct gpusim_recorded {
     double span_ns, kernel_time_ns;
     const char *const *notes; // what was dropped or guessed
     int note_count;
+    // The profiler's estimated part of the span; not a number where its cost is not known.
+    double profiler_cost_ns;
+    const char *profiler_note; // what was taken out, or that `without_profiler` would matter; or null
+    bool profiler_removed;
 } gpusim_recorded;
 
 // Of run, one for each trace.

@@ -16,6 +16,7 @@ typedef struct gpusim_load_options {
     const char *range;
     const char *counters;
     const char *recorded_on;
+    bool without_profiler;
 } gpusim_load_options;
 
 // From scenarios or profilers' traces. Several files become jobs.

@@ -18,8 +18,11 @@ typedef struct tally {
     bool a_sync_blocked;
 } tally;
 
+// When the activity's call began. A graph does not queue behind its own nodes, so only its first counts.
 static int queue_depth(const gs_plan *plan, int stream, size_t position) {
     const gs_activity *activity = gs_activity_at(plan, plan->streams[stream].items[position]);
+    if (gs_activity_at(plan, activity->previous)->call == activity->call)
+        return 0;
     return (int)position - gs_count_ended(plan, stream, gs_call_of(plan, activity)->start);
 }
 

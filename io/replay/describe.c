@@ -87,10 +87,16 @@ static void follow_call(writer *w, int call, int earlier) {
     to->clock = GS_MAX(to->clock, w->returns[earlier]);
 }
 
+// For the time that follows the host's clock.
+static void put_host_time(const writer *w, const program *host, gs_node *step, const char *key, gs_ns time) {
+    gs_put_time(w->document, step, key,
+                gs_replayed_host_time(w->plan, (int)(host - w->programs), host->clock, time));
+}
+
 static void stay_busy_until(const writer *w, program *host, gs_ns time) {
     if (time - host->clock < SHORTEST_HOST_STEP)
         return;
-    gs_put_time(w->document, gs_put_map(w->document, host->steps, NULL), "host", time - host->clock);
+    put_host_time(w, host, gs_put_map(w->document, host->steps, NULL), "host", time - host->clock);
     host->clock = time;
 }
 
@@ -199,7 +205,7 @@ static gs_ns room_in_queue(const gs_plan *plan, const gs_activity *activity) {
 }
 
 static void wait_until(const writer *w, program *host, gs_node *sync, gs_ns call, const gs_activity *target) {
-    gs_put_time(w->document, sync, "call", call);
+    put_host_time(w, host, sync, "call", call);
     host->clock = GS_MAX(host->clock + call, target->end + w->plan->sync_latency);
 }
 
@@ -211,7 +217,7 @@ static void add_launch(writer *w, int index, const gs_call *call) {
     gs_node *step = call->kind == GS_CALL_GRAPH ? add_graph(w, host->steps, call)
                                                 : add_activity(w, host->steps, call->activity);
     gs_ns time = call_time(w->plan, call, host->clock);
-    gs_put_time(w->document, step, "call", time);
+    put_host_time(w, host, step, "call", time);
     host->clock = GS_MAX(host->clock + time, room_in_queue(w->plan, first));
     if (call->queue_full && !call->awaits_work)
         host->clock = GS_MAX(host->clock, call->end);
@@ -245,7 +251,7 @@ static void add_costs(const gs_plan *plan, gs_document *document) {
     gs_put_time(document, document->root, "launch_latency", plan->launch_latency);
     for (int cause = 0; cause < GS_START_CAUSE_COUNT; cause++) {
         if (gap_keys[cause])
-            gs_put_time(document, document->root, gap_keys[cause], plan->gaps[cause]);
+            gs_put_time(document, document->root, gap_keys[cause], gs_replayed_gap(plan, cause));
     }
     gs_put_time(document, document->root, "sync_latency", plan->sync_latency);
 }

@@ -128,6 +128,7 @@ void gs_find_pace(gs_plan *plan) {
     for (size_t i = 0; i < plan->timeline->streams.count; i++)
         sample_stream(plan, &plan->streams[i], &calls, &latencies, &gaps);
     const gs_launch_costs *usual = &plan->device.costs;
+    plan->has_launch_calls = calls.count > 0;
     plan->launch_call = median(&calls, usual->launch_call / GS_NS);
     plan->launch_latency = median(&latencies, usual->launch_latency / GS_NS);
     gs_ns gap = median(&gaps, gs_gap_in_profile(usual->stream_gap));

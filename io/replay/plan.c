@@ -7,6 +7,9 @@ void gs_plan_release(gs_plan *plan) {
     for (size_t i = 0; plan->streams && i < plan->timeline->streams.count; i++)
         gs_free(plan->streams[i].items);
     gs_free(plan->streams);
+    for (int i = 0; plan->profiler_curves && i < plan->program_count; i++)
+        gs_free(plan->profiler_curves[i].items);
+    gs_free(plan->profiler_curves);
     gs_free(plan->waves);
     gs_free(plan->dependencies.items);
 }

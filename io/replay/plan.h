@@ -2,6 +2,7 @@
 // run in the order given, and each fills in its part of the timeline's records.
 #pragma once
 
+#include "io/replay/profiler.h"
 #include "io/trace/timeline.h"
 #include "io/trace/trace.h"
 
@@ -25,6 +26,13 @@ typedef struct gs_dependency {
     gs_wait_record record;
 } gs_dependency;
 
+typedef struct gs_cost_point {
+    gs_ns time, cost;
+} gs_cost_point;
+
+// The host time that the profiler had cost by each time. It grows evenly between the points.
+typedef GS_ARRAY(gs_cost_point) gs_cost_curve;
+
 typedef struct gs_plan {
     gs_timeline *timeline;
     int gpu;
@@ -41,8 +49,12 @@ typedef struct gs_plan {
     gs_ns tolerance; // a start that is later than this needs an explanation
 
     bool has_calls;
+    bool has_launch_calls; // so that `launch_call` is this host's
     int program_count;
     GS_ARRAY(gs_dependency) dependencies; // see gs_activity.first_dependency
+
+    gs_profiler_estimate profiler;
+    gs_cost_curve *profiler_curves; // by program; null unless the estimate is known
 } gs_plan;
 
 // select.c: keeps one GPU's work in the chosen window, and sorts the calls by correlation.
@@ -56,6 +68,9 @@ void gs_complete_calls(gs_plan *plan);
 bool gs_assign_programs(gs_plan *plan, gs_error *error);
 // causes.c: finds the dependencies, what each sync waited for, and the time that calls spent blocked.
 void gs_find_causes(gs_plan *plan);
+// profiler.c: estimates what the profiler cost, and has the description leave that out.
+void gs_estimate_profiler(gs_plan *plan);
+bool gs_remove_profiler(gs_plan *plan, gs_error *error);
 // iterations.c: adds `steps`, if the trace has any.
 void gs_describe_iterations(const gs_plan *plan, gs_document *document);
 // peak_memory.c: adds `peak_memory`, if allocations were recorded.
@@ -66,6 +81,10 @@ struct gs_kernel_table gs_describe_plan(const gs_plan *plan, gs_document *docume
 struct gs_trace_summary *gs_summarize_trace(const gs_plan *plan, const struct gs_kernel_table *kernels);
 
 void gs_plan_release(gs_plan *plan);
+
+// What the description gives for this recorded time of a program, and for a gap on the GPU.
+gs_ns gs_replayed_host_time(const gs_plan *plan, int program, gs_ns start, gs_ns duration);
+gs_ns gs_replayed_gap(const gs_plan *plan, gs_start_cause cause);
 
 // Among the first `count` calls, while they are sorted by correlation: how many come before this one.
 size_t gs_seek_call(const gs_timeline *timeline, size_t count, int process, int64_t correlation);
@@ -88,6 +107,11 @@ static inline gs_ns gs_gap_in_profile(gs_time gap) {
 
 // How many of a stream's activities had ended by then.
 int gs_count_ended(const gs_plan *plan, int stream, gs_ns time);
+
+// Saturates, as a sum over streams or threads may pass the longest time.
+static inline gs_time gs_time_from_ns(double nanoseconds) {
+    return (gs_time)GS_MIN(nanoseconds * GS_NS, (double)GS_MAX_TIME);
+}
 
 static inline gs_activity *gs_activity_at(const gs_plan *plan, int index) {
     return &plan->timeline->activities.items[index];

@@ -47,6 +47,9 @@ static bool describe(gs_plan *plan, gs_document *document, const gs_trace_option
     if (!gs_assign_programs(plan, error))
         return false;
     gs_find_causes(plan);
+    gs_estimate_profiler(plan);
+    if (options->without_profiler && !gs_remove_profiler(plan, error))
+        return false;
     gs_describe_iterations(plan, document);
     gs_describe_peak_memory(plan, document);
     gs_kernel_table kernels = gs_describe_plan(plan, document);

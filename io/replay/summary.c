@@ -68,10 +68,6 @@ static void divide_span(const gs_plan *plan, gs_trace_summary *summary) {
     summary->recorded.span = (busy_until - start) * GS_NS;
 }
 
-static gs_time as_time(double nanoseconds) {
-    return (gs_time)GS_MIN(nanoseconds * GS_NS, (double)GS_MAX_TIME);
-}
-
 static void count_activities(const gs_plan *plan, gs_trace_summary *summary) {
     double kernel_time = 0;
     for (int i = 0; i < (int)plan->timeline->activities.count; i++) {
@@ -82,7 +78,7 @@ static void count_activities(const gs_plan *plan, gs_trace_summary *summary) {
         summary->collectives += gs_is_collective(plan, activity);
         kernel_time += activity->kind == GS_ACTIVITY_KERNEL ? (double)(activity->end - activity->start) : 0;
     }
-    summary->kernel_time = as_time(kernel_time);
+    summary->kernel_time = gs_time_from_ns(kernel_time);
     for (size_t i = 0; i < plan->timeline->streams.count; i++)
         summary->streams += plan->streams[i].count > 0;
 }
@@ -114,7 +110,7 @@ static gs_partial_waves find_partial_waves(const gs_plan *plan, const gs_kernel_
         return (gs_partial_waves){0};
     int kernel = gs_activity_at(plan, worst)->kernel;
     const int *grid = plan->timeline->kernels.items[kernel].grid;
-    return (gs_partial_waves){.time = as_time(partial),
+    return (gs_partial_waves){.time = gs_time_from_ns(partial),
                               .kernel = gs_function_of(plan, gs_activity_at(plan, worst), &summary->arena),
                               .blocks = (int64_t)GS_MIN((double)grid[0] * grid[1] * grid[2], 1e18),
                               .waves = plan->waves[kernel]};
@@ -157,6 +153,7 @@ gs_trace_summary *gs_summarize_trace(const gs_plan *plan, const gs_kernel_table 
     summary->device = keep(summary, plan->device.name);
     summary->gpu = plan->gpu;
     summary->device_is_assumed = plan->device_is_assumed;
+    summary->profiler = plan->profiler;
     count_activities(plan, summary);
     divide_span(plan, summary);
     summary->small_grids = find_partial_waves(plan, kernels, true, summary);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/measurement.h"
+#include "io/replay/profiler.h"
 #include "io/trace/trace.h"
 
 // What the GPU was doing. The parts add up to the span.
@@ -68,6 +69,7 @@ typedef struct gs_trace_summary {
     gs_partial_waves small_grids; // of less than one wave
     gs_partial_waves last_waves;  // of larger grids; an estimate, as a trace has no times for blocks
     gs_stream_changes changes;
+    gs_profiler_estimate profiler;
 
     gs_measured_case recorded;    // only the span, and the launches' threads, starts and ends
     GS_ARRAY(const char *) notes; // what was dropped or guessed

@@ -174,16 +174,26 @@ static int read_inputs(gs_timeline *timeline, values v) {
     return used && used < sizeof text ? gs_timeline_text(timeline, text) : GS_NONE;
 }
 
+static void take_host_event(gs_timeline *timeline, values v, gs_ns time, gs_host_event_kind kind) {
+    gs_host_event event = {.time = time, .thread = gs_timeline_thread(timeline, 0, v[THREAD]), .kind = kind};
+    const char *item = NULL;
+    for (const char *dims = v[DIMS]; *dims && event.arguments < UINT16_MAX; event.arguments++)
+        next_item(&dims, &item);
+    GS_PUSH(timeline->events, event);
+}
+
 static void take_range(gs_timeline *timeline, values v, gs_host_range range) {
     range.thread = gs_timeline_thread(timeline, 0, v[THREAD]);
     range.name = gs_timeline_text(timeline, v[NAME]);
     range.inputs = range.is_operator ? read_inputs(timeline, v) : GS_NONE;
     GS_PUSH(timeline->ranges, range);
+    take_host_event(timeline, v, range.start, GS_EVENT_OPERATOR);
 }
 
 static bool take_call(gs_timeline *timeline, values v, gs_call call, gs_error *error) {
     if (!strncmp(v[NAME], "hip", 3))
         return refuse_amd(error);
+    take_host_event(timeline, v, call.start, GS_EVENT_CALL);
     // Kineto writes this for functions newer than itself, launches among them.
     call.kind = strcmp(v[NAME], "INVALID") ? gs_call_kind_of(v[NAME]) : GS_CALL_LAUNCH;
     if (call.kind != GS_CALL_IGNORED) {
@@ -227,6 +237,8 @@ static bool take_event(gs_timeline *timeline, values v, gs_error *error) {
         take_range(timeline, v, (gs_host_range){.start = start, .end = end, .is_operator = is_operator});
     else if (!strcasecmp(category, "cuda_sync"))
         take_link(timeline, v);
+    else if (!strcasecmp(category, "python_function"))
+        take_host_event(timeline, v, start, GS_EVENT_FRAME);
     return true;
 }
 
@@ -236,7 +248,10 @@ static bool take_allocation(gs_timeline *timeline, values v, gs_error *error) {
     gs_allocation allocation = {.change = number(v[BYTES], 0),
                                 .total = number(v[TOTAL_ALLOCATED], 0),
                                 .gpu = small_number(v[GPU], 0)};
-    if (number(v[DEVICE_TYPE], 0) == cuda && gs_parse_decimal(v[START], 3, &allocation.time))
+    if (!gs_parse_decimal(v[START], 3, &allocation.time) || !gs_is_plausible_interval(allocation.time, 0))
+        return true;
+    take_host_event(timeline, v, allocation.time, GS_EVENT_ALLOCATION);
+    if (number(v[DEVICE_TYPE], 0) == cuda)
         GS_PUSH(timeline->allocations, allocation);
     return gs_timeline_check_size(timeline, error);
 }

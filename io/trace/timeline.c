@@ -12,6 +12,7 @@ void gs_timeline_release(gs_timeline *timeline) {
     gs_free(timeline->links.items);
     gs_free(timeline->ranges.items);
     gs_free(timeline->allocations.items);
+    gs_free(timeline->events.items);
     gs_free(timeline->kernels.items);
     gs_free(timeline->streams.items);
     gs_free(timeline->threads.items);
@@ -107,9 +108,10 @@ bool gs_timeline_add(gs_timeline *timeline, const gs_activity *activity, gs_plac
 
 bool gs_timeline_check_size(const gs_timeline *timeline, gs_error *error) {
     gs_place place = {.file = timeline->path};
-    if (timeline->activities.count + timeline->calls.count + timeline->ranges.count + timeline->links.count +
-            timeline->allocations.count >
-        GS_MAX_TRACE_RECORDS)
+    size_t records = timeline->activities.count + timeline->calls.count + timeline->ranges.count +
+                     timeline->links.count + timeline->allocations.count;
+    // Events are a fraction of the others' size, and most stand for one of those.
+    if (GS_MAX(records, timeline->events.count / 4) > GS_MAX_TRACE_RECORDS)
         return gs_fail_at(error, place, "the trace passes the limit of %d records; record fewer steps",
                           GS_MAX_TRACE_RECORDS);
     if (timeline->streams.count > GS_MAX_TRACE_STREAMS)

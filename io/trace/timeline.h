@@ -115,6 +115,21 @@ typedef struct gs_allocation {
     int gpu;
 } gs_allocation;
 
+typedef enum __attribute__((packed)) gs_host_event_kind {
+    GS_EVENT_CALL,     // any function of CUDA
+    GS_EVENT_OPERATOR, // or a range that the user named
+    GS_EVENT_FRAME,    // of Python
+    GS_EVENT_ALLOCATION,
+} gs_host_event_kind;
+
+// A moment at which the profiler took the host's time to record something.
+typedef struct gs_host_event {
+    gs_ns time;
+    int thread;
+    uint16_t arguments; // of an operator, whose shapes were recorded
+    gs_host_event_kind kind;
+} gs_host_event;
+
 typedef struct gs_recorded_stream {
     int process, gpu;
     int64_t id;
@@ -134,6 +149,7 @@ typedef struct gs_timeline {
     GS_ARRAY(gs_call_link) links;
     GS_ARRAY(gs_host_range) ranges;
     GS_ARRAY(gs_allocation) allocations;
+    GS_ARRAY(gs_host_event) events; // only from a profiler whose costs are known
     GS_ARRAY(gs_recorded_kernel) kernels;
     GS_ARRAY(gs_recorded_stream) streams;
     GS_ARRAY(gs_recorded_thread) threads;

@@ -18,6 +18,7 @@ typedef struct gs_trace_options {
     const char *range;       // keeps GPU work called within ranges of this name (a glob), or null
     const char *counters;    // the path of an Nsight Compute export, or null
     const char *recorded_on; // the GPU that ran the trace, in place of what the trace says, or null
+    bool without_profiler;   // takes the profiler's estimated cost out
     gs_trace_log *log;       // gains an entry for each timeline read, or null
 } gs_trace_options;
 

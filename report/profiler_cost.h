@@ -1,0 +1,12 @@
+// What a trace's profiler is estimated to have cost, and whether the result still holds that time.
+#pragma once
+
+#include "io/json_writer.h"
+#include "io/replay/summary.h"
+#include "report/page.h"
+
+// Says what was taken out, or points to --without-profiler where that would matter. Null otherwise.
+const char *gs_profiler_sentence(gs_arena *arena, const gs_trace_summary *trace);
+void gs_print_profiler_costs(const gs_page *page, const gs_trace_log *log);
+// The member `profiler`, which is null where the cost is not known.
+void gs_write_profiler_json(gs_json *json, const gs_trace_summary *trace);
