@@ -90,7 +90,7 @@ static gpusim_recorded public_recorded(gs_arena *arena, const gs_trace_summary *
                              .note_count = (int)trace->notes.count,
                              .profiler_cost_ns =
                                  trace->profiler.is_known ? gs_in_ns(trace->profiler.span_cost) : NAN,
-                             .profiler_note = gs_profiler_sentence(arena, trace),
+                             .profiler_note = gs_profiler_note(arena, trace),
                              .profiler_removed = trace->profiler.is_removed};
 }
 

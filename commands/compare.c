@@ -68,25 +68,25 @@ static bool check_devices(gs_texts devices, gs_error *error) {
     return true;
 }
 
-static void add_side(gs_compare_result *result, size_t workload, const char *file, const char *device) {
-    GS_PUSH(result->comparison.sides, (gs_side){.variants = &result->workloads[workload],
-                                                .file = file,
-                                                .device = gs_arena_copy(&result->base.arena, device),
-                                                .price = NAN});
+static void add_side(gs_compare_result *result, gs_side side, const char *device) {
+    side.device = gs_arena_copy(&result->base.arena, device);
+    GS_PUSH(result->comparison.sides, side);
     gs_note_input(&result->base, device);
 }
 
 static bool add_sides(const gs_compare_request *request, gs_compare_result *result, gs_error *error) {
     gs_arena *arena = &result->base.arena;
     for (size_t i = 0; i < request->workload_count; i++) {
-        if (!gs_open_variants(&request->workloads[i], &result->base, &result->workloads[i], error))
+        gs_side side = {.variants = &result->workloads[i], .price = NAN};
+        if (!gs_open_variants(&request->workloads[i], &result->base, &result->workloads[i],
+                              &side.profiler_note, error))
             return false;
         const char *file = gs_first_file(&request->workloads[i]);
-        file = file ? gs_arena_copy(arena, file) : gs_arena_format(arena, "workload %zu", i + 1);
+        side.file = file ? gs_arena_copy(arena, file) : gs_arena_format(arena, "workload %zu", i + 1);
         if (includes_own_device(request))
-            add_side(result, i, file, NULL);
+            add_side(result, side, NULL);
         for (size_t d = 0; d < request->devices.count; d++)
-            add_side(result, i, file, request->devices.items[d]);
+            add_side(result, side, request->devices.items[d]);
     }
     return true;
 }

@@ -35,7 +35,7 @@ static char *list_notes(const gs_trace_log *log) {
         for (size_t note = 0; note < trace->notes.count; note++)
             gs_print_paragraph(&page, "- ", "%s", trace->notes.items[note]);
     }
-    gs_print_profiler_costs(&page, log);
+    gs_print_profiler_notes(&page, log);
     gs_arena_release(&arena);
     return gs_text_stream_close(&notes);
 }

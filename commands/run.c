@@ -29,7 +29,7 @@ static void print_text(const gs_run_result *run, const gs_view *view) {
     const gs_page *page = &view->page;
     const gs_outcome *outcome = run->outcome;
     gs_print_answer(page, outcome, run->inference);
-    gs_print_profiler_costs(page, &run->workload.origin->log);
+    gs_print_profiler_notes(page, &run->workload.origin->log);
     gs_print_findings(page, &run->findings);
     if (run->advice_wish != GS_ADVISE_NEVER)
         gs_print_advice(page, &run->advice);

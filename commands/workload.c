@@ -60,25 +60,13 @@ void gs_workload_release(gs_workload *workload) {
     gs_origin_release(&workload->own_origin);
 }
 
-// The results of variants have no part about the trace itself.
-static void warn_of_profilers(const gs_trace_log *log, const gs_listener *listener) {
-    gs_arena arena = {0};
-    for (size_t i = 0; i < log->traces.count; i++) {
-        const char *sentence = gs_profiler_sentence(&arena, log->traces.items[i]);
-        if (sentence)
-            gs_warn_at(listener, (gs_place){0}, "%s", sentence);
-    }
-    gs_arena_release(&arena);
-}
-
 bool gs_open_variants(const gs_workload_request *request, gs_result *result, gs_variants *variants,
-                      gs_error *error) {
+                      const char **profiler_note, gs_error *error) {
     gs_workload_request plain = *request;
     plain.settings.count = 0; // each variant applies them after choosing its device
     gs_workload workload = {0};
     bool opened = gs_open_workload(&plain, result, &workload, error);
-    if (opened)
-        warn_of_profilers(&workload.origin->log, request->listener);
+    *profiler_note = gs_profiler_notes(&result->arena, &workload.origin->log);
     gs_origin_release(&workload.own_origin);
     *variants = gs_variants_of(workload.description, &gs_file_loader);
     variants->settings = request->settings.items;

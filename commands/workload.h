@@ -53,9 +53,10 @@ typedef struct gs_workload {
 bool gs_open_workload(const gs_workload_request *request, gs_result *result, gs_workload *workload,
                       gs_error *error);
 void gs_workload_release(gs_workload *workload);
-// To be run many times, with other settings each time. The variants refer to the request's settings.
+// To be run many times, with other settings each time. The variants refer to the request's settings. The note
+// on its traces' profilers, which may be null, belongs to `result`.
 bool gs_open_variants(const gs_workload_request *request, gs_result *result, gs_variants *variants,
-                      gs_error *error);
+                      const char **profiler_note, gs_error *error);
 
 // The path of the request's first file, or null if it was not read from any.
 const char *gs_first_file(const gs_workload_request *request);

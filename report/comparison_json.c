@@ -171,6 +171,8 @@ void gs_write_comparison_json(FILE *stream, const gs_comparison *comparison) {
         gs_json_open_object(&json, NULL);
         gs_json_text(&json, "file", side->file);
         gs_json_text(&json, "device", side->error ? side->device : side->run.model->device.name);
+        if (side->profiler_note)
+            gs_json_text(&json, "profiler_note", side->profiler_note);
         if (side->error)
             gs_json_text(&json, "error", side->error);
         else

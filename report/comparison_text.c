@@ -182,8 +182,19 @@ static void print_caveats(const gs_page *page, const gs_comparison *comparison) 
     gs_arena_release(&arena);
 }
 
+// The sides of one workload follow each other, and share its note.
+static void print_profiler_notes(const gs_page *page, const gs_comparison *comparison) {
+    const char *last = NULL;
+    GS_EACH_SIDE (side, comparison) {
+        if (side->profiler_note && side->profiler_note != last)
+            gs_print_paragraph(page, "", "%s", side->profiler_note);
+        last = side->profiler_note;
+    }
+}
+
 void gs_print_comparison(const gs_page *page, const gs_comparison *comparison) {
     gs_print_verdict(page, comparison);
+    print_profiler_notes(page, comparison);
     gs_print_paces(page, comparison);
     print_bounds(page, comparison);
     GS_EACH_SIDE (side, comparison) {

@@ -15,12 +15,12 @@ static bool matters(const gs_trace_summary *trace) {
     return share_of_span(trace) > NOTABLE_COST;
 }
 
-// As in "640 CUDA calls, 1,206 operators and 3,410 shapes".
+// As in "640 CUDA calls, 1,206 operators and 3,410 arguments". Null if there are none.
 static const char *list_events(gs_arena *arena, const gs_profiler_estimate *estimate) {
     static const char *const nouns[][2] = {
         [GS_TERM_CALL] = {"CUDA call", "CUDA calls"},
         [GS_TERM_OPERATOR] = {"operator", "operators"},
-        [GS_TERM_ARGUMENT] = {"argument's shape", "arguments' shapes"},
+        [GS_TERM_ARGUMENT] = {"argument", "arguments"},
         [GS_TERM_FRAME] = {"Python frame", "Python frames"},
         [GS_TERM_ALLOCATION] = {"memory event", "memory events"},
         [GS_TERM_GRAPH_NODE] = {"graph node", "graph nodes"},
@@ -41,35 +41,45 @@ static const char *describe_removal(gs_arena *arena, const gs_trace_summary *tra
     const gs_profiler_estimate *estimate = &trace->profiler;
     const char *events = list_events(arena, estimate), *host = "";
     gs_host_time_range range = gs_unprofiled_host_range(estimate);
+    bool is_checked = estimate->scale >= GS_PROFILER_LOW_SCALE && estimate->scale <= GS_PROFILER_HIGH_SCALE;
     if (events)
-        host =
-            gs_arena_format(arena, ", and %s of host time for %s. That leaves the host %s (likely %s to %s)",
-                            gs_show_time((double)estimate->host_cost).text, events,
-                            gs_show_time((double)(estimate->host_time - estimate->host_cost)).text,
-                            gs_show_time((double)range.low).text, gs_show_time((double)range.high).text);
+        host = gs_arena_format(
+            arena, ", and %s of host time for %s. That leaves %s of host time (likely %s to %s%s)",
+            gs_show_time((double)estimate->host_cost).text, events,
+            gs_show_time((double)(estimate->host_time - estimate->host_cost)).text,
+            gs_show_time((double)range.low).text, gs_show_time((double)range.high).text,
+            is_checked ? "" : ", but no host with launch calls of this speed was checked");
     return gs_arena_format(
-        arena, "The profiler's estimated cost is taken out of %s: up to %s of each gap on the GPU%s.",
+        arena, "An estimate of the profiler's cost is taken out of %s: up to %s of each gap on the GPU%s.",
         basename(trace->path), gs_show_time((double)estimate->gpu_cost).text, host);
 }
 
-const char *gs_profiler_sentence(gs_arena *arena, const gs_trace_summary *trace) {
+const char *gs_profiler_note(gs_arena *arena, const gs_trace_summary *trace) {
     if (trace->profiler.is_removed)
         return describe_removal(arena, trace);
     if (!matters(trace))
         return NULL;
     return gs_arena_format(arena,
-                           "An estimated %s of the span of %s is the profiler's own cost; "
+                           "The profiler's own cost is an estimated %s of the span of %s; "
                            "--without-profiler takes it out.",
                            gs_show_percent(share_of_span(trace)).text, basename(trace->path));
 }
 
-void gs_print_profiler_costs(const gs_page *page, const gs_trace_log *log) {
-    gs_arena arena = {0};
+const char *gs_profiler_notes(gs_arena *arena, const gs_trace_log *log) {
+    const char *notes = NULL;
     for (size_t i = 0; i < log->traces.count; i++) {
-        const char *sentence = gs_profiler_sentence(&arena, log->traces.items[i]);
-        if (sentence)
-            gs_print_paragraph(page, "", "%s", sentence);
+        const char *note = gs_profiler_note(arena, log->traces.items[i]);
+        if (note)
+            notes = notes ? gs_arena_format(arena, "%s %s", notes, note) : note;
     }
+    return notes;
+}
+
+void gs_print_profiler_notes(const gs_page *page, const gs_trace_log *log) {
+    gs_arena arena = {0};
+    const char *notes = gs_profiler_notes(&arena, log);
+    if (notes)
+        gs_print_paragraph(page, "", "%s", notes);
     gs_arena_release(&arena);
 }
 
@@ -83,7 +93,7 @@ void gs_write_profiler_json(gs_json *json, const gs_trace_summary *trace) {
     gs_json_bool(json, "removed", estimate->is_removed);
     gs_json_bool(json, "matters", matters(trace));
     gs_arena arena = {0};
-    gs_json_text(json, "text", gs_profiler_sentence(&arena, trace));
+    gs_json_text(json, "note", gs_profiler_note(&arena, trace));
     gs_arena_release(&arena);
     gs_json_time(json, "span_cost_ns", estimate->span_cost);
     gs_json_time(json, "gap_cost_ns", estimate->gpu_cost);

@@ -57,8 +57,9 @@ typedef struct gs_side {
     // Given by the caller.
     const gs_variants *variants;
     const char *file;
-    const char *device; // null keeps the description's
-    double price;       // per hour; not a number if there is none
+    const char *device;        // null keeps the description's
+    const char *profiler_note; // on the profiler's cost in its trace, or null
+    double price;              // per hour; not a number if there is none
 
     const char *error; // why it cannot run, or null; the rest is then zero
     gs_variant_run run;

@@ -3,6 +3,7 @@
 #include "io/replay/profiler.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "io/replay/plan.h"
 
@@ -21,7 +22,7 @@ static const gs_profiler_term term_of_event[] = {
 // One program, as far as it has been charged.
 typedef struct account {
     const gs_host_event *next, *end; // its events, in order
-    const gs_host_event *last;       // before `next`, or null
+    gs_host_event last;              // before `next`
     gs_ns clock;
     gs_ns lead; // how much further the unprofiled host would be by now, compared with the GPU
 } account;
@@ -60,16 +61,13 @@ static account *open_accounts(const gs_plan *plan) {
 }
 
 static void count_time_until(account *host, gs_ns time, int64_t *amounts) {
-    if (host->last) {
-        gs_ns slowed = GS_MIN(time, host->last->time + GS_PROFILER_REACH) - host->clock;
-        amounts[host->last->kind == GS_EVENT_CALL ? GS_TERM_AFTER_CALL : GS_TERM_AFTER_OPERATOR] +=
-            GS_MAX(slowed, 0);
-    }
+    gs_ns slowed = GS_MIN(time, host->last.time + GS_PROFILER_REACH) - host->clock;
+    amounts[host->last.kind == GS_EVENT_CALL ? GS_TERM_AFTER_CALL : GS_TERM_AFTER_OTHER] += GS_MAX(slowed, 0);
     host->clock = GS_MAX(host->clock, time);
 }
 
 static void count_until(account *host, gs_ns time, int64_t *amounts) {
-    for (; host->next != host->end && host->next->time < time; host->last = host->next++) {
+    for (; host->next != host->end && host->next->time < time; host->last = *host->next++) {
         count_time_until(host, host->next->time, amounts);
         amounts[term_of_event[host->next->kind]]++;
         amounts[GS_TERM_ARGUMENT] += host->next->arguments;
@@ -82,13 +80,13 @@ static void add_point(gs_cost_curve *curve, gs_ns time, gs_ns cost) {
     GS_PUSH(*curve, (gs_cost_point){time, so_far + cost});
 }
 
-// Moves the clock over time that is not the host's own.
+// Moves the clock to a call's return, over time that is not the host's own.
 static void skip_until(account *host, gs_cost_curve *curve, gs_ns time) {
     if (curve->count && time <= host->clock)
         return;
     while (host->next != host->end && host->next->time < time)
         host->next++;
-    host->last = NULL;
+    host->last = (gs_host_event){.time = time, .kind = GS_EVENT_CALL};
     host->clock = time;
     add_point(curve, time, 0);
 }
@@ -178,12 +176,13 @@ void gs_estimate_profiler(gs_plan *plan) {
 }
 
 bool gs_remove_profiler(gs_plan *plan, gs_error *error) {
+    bool is_pytorch = strstr(plan->timeline->format, "PyTorch");
     plan->profiler.is_removed = plan->profiler.is_known;
     return plan->profiler.is_known ||
            gs_fail_at(error, (gs_place){.file = plan->timeline->path},
                       "--without-profiler needs a PyTorch profiler trace with its CUDA calls, and this %s; "
                       "time the program with no profiler, and match that with --set host_speed=FACTOR",
-                      plan->has_calls ? "is from another profiler, whose cost is not known" : "has no calls");
+                      is_pytorch ? "has no calls" : "is from another profiler, whose cost is not known");
 }
 
 static gs_ns cost_until(const gs_cost_curve *curve, gs_ns time) {

@@ -81,6 +81,21 @@ static void a_run_of_a_trace(void **state) {
     gpusim_report_free(report);
 }
 
+static void a_run_without_the_profiler(void **state) {
+    (void)state;
+    const char *path = TRACES "h100-sxm/small.json.gz";
+    gpusim_workload *workload =
+        gpusim_workload_load(&path, 1, ARGS(gpusim_load_options, .without_profiler = true), NULL);
+    gpusim_report *report = gpusim_command_run(workload, NULL, NULL);
+    gpusim_workload_free(workload);
+    assert_text_and_json(report, "run '" TRACES "h100-sxm/small.json.gz' --without-profiler");
+    const gpusim_recorded *recorded = gpusim_report_recorded(report, 0);
+    assert_true(recorded->profiler_removed);
+    assert_contains(recorded->profiler_note, "is taken out of small.json.gz");
+    assert_near(gpusim_report_result(report)->span_ns, recorded->span_ns - recorded->profiler_cost_ns, 0.01);
+    gpusim_report_free(report);
+}
+
 static void a_run_with_each_listing(void **state) {
     (void)state;
     write_file("long.yaml",
@@ -311,6 +326,7 @@ int main(void) {
     setenv("OMP_NUM_THREADS", "3", 1);
     const struct CMUnitTest tests[] = {
         scratch_test(a_run_of_a_trace),
+        scratch_test(a_run_without_the_profiler),
         scratch_test(a_run_with_each_listing),
         scratch_test(advice_gives_the_span_that_it_promises),
         scratch_test(a_sweep_of_a_workload_in_memory),

@@ -4,8 +4,9 @@ python3 fit_profiler_cost.py table GPUSIM FOLDER... > profiler/recordings.tsv
     reduces what record_profiler_cost.py wrote, one folder per host, to a row for each trace
 python3 fit_profiler_cost.py keep FOLDER...
     stores each held-out model's trace of median span in profiler/, from each host in turn, for the tests
-python3 fit_profiler_cost.py fit [TABLE]
-    prints the costs from the derivation models, and their errors on the held-out ones
+python3 fit_profiler_cost.py fit [--attached]
+    prints the costs from the derivation models, and their errors on the held-out ones. --attached fits them to the
+    times that each process took after its first profile, with CUPTI still attached
 """
 
 import argparse
@@ -187,6 +188,8 @@ def fit(table: list[Row]) -> None:
     eager = [row for row in held_out if not row["graph_nodes"]]
     weighted = [row["true_host_ns"] / host_time(row) for row in eager for _ in range(round(100 / row["repeats"]))]
     print("factors          {:.2f} {:.2f}".format(*np.quantile(weighted, [0.05, 0.95])))
+    scales = [row["scale"] for row in eager]
+    print(f"scales           {min(scales):.2f} {max(scales):.2f}")
     stalled = sum(row["stalled"] for row in table)
     print(f"\nMean errors on {len(held_out)} held-out traces; {stalled} of all {len(table)} stalled and are left out")
     print_errors(eager, "host time", lambda row: host_time(row) / row["true_host_ns"] - 1)
@@ -201,14 +204,15 @@ def main() -> None:
     table.add_argument("gpusim")
     table.add_argument("folders", type=Path, nargs="+")
     commands.add_parser("keep").add_argument("folders", type=Path, nargs="+")
-    commands.add_parser("fit").add_argument("table", type=Path, nargs="?", default=HERE / "profiler/recordings.tsv")
+    commands.add_parser("fit").add_argument("--attached", action="store_true")
     arguments = parser.parse_args()
     if arguments.command == "table":
         write_table(arguments.gpusim, arguments.folders)
     elif arguments.command == "keep":
         keep_traces(arguments.folders)
     else:
-        fit(read_table(arguments.table))
+        rows = read_table(HERE / "profiler/recordings.tsv")
+        fit([{**row, "true_host_ns": row["attached_host_ns"]} for row in rows] if arguments.attached else rows)
 
 
 if __name__ == "__main__":
