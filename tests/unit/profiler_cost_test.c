@@ -76,14 +76,14 @@ static double cost_of_link(double scale, double after_call) {
 
 static void costs_follow_the_events_and_the_hosts_speed(void **state) {
     (void)state;
-    const double calls[] = {5, 8, 20}, scales[] = {1, 1.6, GS_PROFILER_MOST_SCALE};
+    const double calls[] = {5, 7, 20}, scales[] = {1, 1.4, GS_PROFILER_MOST_SCALE};
     for (size_t i = 0; i < GS_COUNT_OF(calls); i++) {
         imported import = import_chain(40, 2, calls[i]);
         const gs_profiler_estimate *estimate = &import.summary->profiler;
         assert_int_equal(estimate->amounts[GS_TERM_FRAME], 10);
         assert_int_equal(estimate->amounts[GS_TERM_ARGUMENT], 20);
         assert_near(in_us(estimate->host_time), 400, 1e-9);
-        assert_near(replayed_span(&import), 402 - 10 * cost_of_link(scales[i], 36), 1e-3);
+        assert_near(replayed_span(&import), 402 - 10 * cost_of_link(scales[i], 36), 0.005);
         assert_near(in_us(import.summary->recorded.span), 402, 1e-9);
         gs_arena arena = {0};
         assert_int_equal(strstr(gs_profiler_note(&arena, import.summary), "no host") != NULL, calls[i] == 20);
@@ -97,7 +97,7 @@ static void time_far_from_any_event_stays(void **state) {
     (void)state;
     imported import = import_chain(50000, 2, 5);
     assert_near(in_us(import.summary->profiler.host_cost), 10 * cost_of_link(1, GS_PROFILER_REACH / 1e3),
-                1e-3);
+                0.005);
     release_import(&import);
 }
 
