@@ -251,7 +251,8 @@ static void add_costs(const gs_plan *plan, gs_document *document) {
     gs_put_time(document, document->root, "launch_latency", plan->launch_latency);
     for (int cause = 0; cause < GS_START_CAUSE_COUNT; cause++) {
         if (gap_keys[cause])
-            gs_put_time(document, document->root, gap_keys[cause], gs_replayed_gap(plan, cause));
+            gs_put_time(document, document->root, gap_keys[cause],
+                        gs_replayed_gap(plan, (gs_start_cause)cause));
     }
     gs_put_time(document, document->root, "sync_latency", plan->sync_latency);
 }

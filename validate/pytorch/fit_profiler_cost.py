@@ -9,6 +9,8 @@ python3 fit_profiler_cost.py fit [--attached]
     times that each process took after its first profile, with CUPTI still attached
 """
 
+# mypy: disable-error-code="import-not-found, import-untyped"
+
 import argparse
 import ast
 import csv

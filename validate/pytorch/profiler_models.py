@@ -1,13 +1,16 @@
 """The steps on which a profiler's cost is measured. Most are small, so that the host sets their pace."""
 
+# The checks install none of the libraries, and take `models` for the folder of that name.
+# mypy: disable-error-code="import-not-found, attr-defined"
+
 from collections.abc import Callable
 from functools import partial
 
 import torch
+from operators import Call, Maker
 from torch import nn
 
 import models
-from operators import Call, Maker
 
 SMALL_TEXT_MODEL = {"hidden_size": 512, "num_hidden_layers": 6, "num_attention_heads": 8, "vocab_size": 8192}
 

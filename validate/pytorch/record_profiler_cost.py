@@ -7,6 +7,8 @@ Each model has its own process, because a profiler leaves its hooks in the drive
 process's first profile are those of an unprofiled program. The processes take turns.
 """
 
+# mypy: disable-error-code="import-not-found"
+
 import importlib
 import json
 import multiprocessing
@@ -17,12 +19,11 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-import torch
-from torch.profiler import ProfilerActivity, profile, schedule
-
 import kineto
 import profiler_models
+import torch
 from operators import Call
+from torch.profiler import ProfilerActivity, profile, schedule
 
 MODELS = {**profiler_models.DERIVATION, **profiler_models.HELD_OUT}
 SETTINGS: dict[str, dict[str, Any]] = {
