@@ -5,11 +5,16 @@ if(NOT GSL_FOUND)
   return()
 endif()
 set(program program/main.c program/summary.c)
-gpusim_layer(calibrate USES sim io LINKS GSL::gsl EXCLUDE ${program})
+gpusim_layer(calibrate USES sim io LINKS GSL::gsl EXCLUDE ${program} program/fit_libraries.c)
 
 add_executable(gpusim-fit ${program})
 target_compile_options(gpusim-fit PRIVATE ${GPUSIM_WARNINGS})
 target_link_libraries(gpusim-fit PRIVATE gpusim_calibrate gpusim_cli)
+
+# Not installed: it makes the catalogue's parameters of libraries.
+add_executable(gpusim-fit-libraries program/fit_libraries.c)
+target_compile_options(gpusim-fit-libraries PRIVATE ${GPUSIM_WARNINGS})
+target_link_libraries(gpusim-fit-libraries PRIVATE gpusim_calibrate gpusim_cli)
 
 # Fits the shipped profiles again from their stored measurements, as is due after a change to the engine.
 add_custom_target(refit

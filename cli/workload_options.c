@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 #include "cli/values.h"
 #include "sim/simulate.h"
+#include "workload/read.h"
 
 enum {
     OPTION_GPU = 0x1000,
@@ -21,6 +22,8 @@ enum {
     OPTION_SHARE,
     OPTION_POLICY,
     OPTION_EXACT,
+    OPTION_PRECISION,
+    OPTION_SCALE_BATCH,
 };
 
 static void check_size(const struct argp_state *state, const char *option, const char *text) {
@@ -116,6 +119,14 @@ static void check_share(const struct argp_state *state, const char *mode) {
     argp_error(state, "--share takes context, mps, timeslice or mig, not '%s'", mode);
 }
 
+static void check_precision(const struct argp_state *state, const char *type) {
+    gs_error error;
+    int choice = 0;
+    if (!gs_read_choice(&(gs_node){.key = "--precision", .text = type}, gs_flop_type_names,
+                        GS_FLOP_TYPE_COUNT, &choice, &error))
+        argp_error(state, "%s", error.message);
+}
+
 static error_t parse_workload(int key, char *value, struct argp_state *state) {
     gs_workload_options *options = state->input;
     switch (key) {
@@ -139,6 +150,13 @@ static error_t parse_workload(int key, char *value, struct argp_state *state) {
         check_policy(state, value);
         GS_PUSH(options->settings, gs_arena_format(&options->arena, "policy=%s", value));
         return 0;
+    case OPTION_PRECISION:
+        check_precision(state, value);
+        GS_PUSH(options->settings, gs_arena_format(&options->arena, "precision=%s", value));
+        return 0;
+    case OPTION_SCALE_BATCH:
+        GS_PUSH(options->settings, gs_arena_format(&options->arena, "scale_batch=%s", value));
+        return 0;
     case OPTION_EXACT:
         options->exact = true;
         return 0;
@@ -151,6 +169,9 @@ static const struct argp_option workload_options[] = {
     {"set", 's', "PATH=VALUE", 0, "Change a value, as in kernels.gemm.block=128; may be repeated", 0},
     {"host", OPTION_HOST, "HOST", 0,
      "A host from `gpusim devices', or the path of a host profile or calibration", 0},
+    {"precision", OPTION_PRECISION, "TYPE", 0,
+     "Run measured kernels in this number type, such as bf16 or fp8", 0},
+    {"scale-batch", OPTION_SCALE_BATCH, "FACTOR", 0, "Run them with a batch this many times as large", 0},
     {"share", OPTION_SHARE, "MODE", 0, "How jobs share the GPU: context, mps, timeslice or mig", 0},
     {"policy", OPTION_POLICY, "NAME", 0, "Schedule blocks by this policy, not the hardware's", 0},
     {"exact", OPTION_EXACT, NULL, 0, "Simulate every block, and never skip ahead", 0},

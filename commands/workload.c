@@ -1,7 +1,10 @@
 #include "commands/workload.h"
 
+#include <string.h>
+
 #include "io/load.h"
 #include "report/profiler_cost.h"
+#include "workload/read.h"
 
 gs_document *gs_read_workload(gs_texts files, const gs_trace_options *trace, const gs_listener *listener,
                               gs_origin *origin, gs_error *error) {
@@ -24,6 +27,28 @@ gs_document *gs_read_workload(gs_texts files, const gs_trace_options *trace, con
 void gs_origin_release(gs_origin *origin) {
     gs_trace_log_release(&origin->log);
     gs_arena_release(&origin->arena);
+}
+
+// These look like what-ifs, and may change nothing.
+static void warn_of_idle_setting(const char *setting, const gs_listener *listener) {
+    static const char *const meant[][2] = {
+        {"*.measured.type=*", "pass --precision, or set the kernel's own 'precision'"},
+        {"*.measured.inputs=*[*", "set the kernel's own 'inputs', or pass --scale-batch"}};
+    for (size_t i = 0; i < GS_COUNT_OF(meant); i++)
+        if (gs_name_matches(meant[i][0], setting))
+            gs_warn_at(listener, (gs_place){0},
+                       "%.*s says what was recorded, so the time on that GPU stays; to predict a change, %s",
+                       (int)GS_MIN(strcspn(setting, "="), 200), setting, meant[i][1]);
+    if (gs_name_matches("device.power_limit=*", setting))
+        gs_warn_at(listener, (gs_place){0},
+                   "power_limit bears only on operators that are planned for a GPU with no measured rates; "
+                   "to slow a "
+                   "known GPU down, lower its clock and its peaks");
+}
+
+static void warn_of_settings(const gs_workload_request *request) {
+    for (size_t i = 0; i < request->settings.count; i++)
+        warn_of_idle_setting(request->settings.items[i], request->listener);
 }
 
 static bool apply_settings(const gs_workload_request *request, gs_document *description, gs_error *error) {
@@ -52,6 +77,7 @@ bool gs_open_workload(const gs_workload_request *request, gs_result *result, gs_
         gs_note_input(result, workload->origin->files.items[i]);
     gs_note_input(result, workload->origin->counters);
     gs_note_input(result, request->device);
+    warn_of_settings(request);
     return workload->description && apply_settings(request, workload->description, error);
 }
 
@@ -62,6 +88,7 @@ void gs_workload_release(gs_workload *workload) {
 
 bool gs_open_variants(const gs_workload_request *request, gs_result *result, gs_variants *variants,
                       const char **profiler_note, gs_error *error) {
+    warn_of_settings(request);
     gs_workload_request plain = *request;
     plain.settings.count = 0; // each variant applies them after choosing its device
     gs_workload workload = {0};

@@ -13,7 +13,7 @@ enum {
     GS_MAX_SMS = 4096,
     GS_MAX_BLOCKS_PER_SM = 63,
     GS_MAX_LIST = 32,
-    GS_MAX_PARAMETERS = 192,
+    GS_MAX_PARAMETERS = 224,
 };
 
 typedef enum gs_pipe {
@@ -107,6 +107,26 @@ typedef struct gs_memory_level {
     double read_queueing, copy_queueing;
 } gs_memory_level;
 
+// How libraries such as cuBLAS fare on a GPU (models/library.h).
+typedef struct gs_library_parameters {
+    // Fitted for each GPU that has been measured. A share of a rate that is 0 follows from the power limit.
+    double tensor_share, fp32_share, throttling, bandwidth_share;
+    gs_time fixed_time;
+    double attention_share, attention_bandwidth_share;
+    double spread;
+    int batched_fp32_tile;
+
+    // The same for all GPUs.
+    double best_tensor_share, best_full_rate_share, tensor_watts, fp32_watts, power_knee;
+    double tile_overhead, tile_load_bytes, tile_store_bytes, tile_cycles, last_wave_share, overlap;
+    gs_time throttling_time, split_time;
+    double split_bytes;
+    double attention_start_cycles, serving_cycles, attention_block_cycles, attention_overlap;
+    double convolution_share;
+    gs_time pass_time, row_time;
+    double pass_bandwidth_share, softmax_cycles, normalisation_cycles;
+} gs_library_parameters;
+
 typedef struct gs_device {
     char name[64];
     char title[96];
@@ -179,6 +199,8 @@ typedef struct gs_device {
     double device_copy_bandwidth, memset_bandwidth, copy_dram_share;
     double inline_copy_bytes;
     int copy_kernel_threads;
+
+    gs_library_parameters library;
 
     unsigned char basis[GS_MAX_PARAMETERS]; // a gs_basis for each row of gs_parameters
 } gs_device;

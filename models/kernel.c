@@ -1,5 +1,7 @@
 #include "models/kernel.h"
 
+#include "base/memory.h"
+
 gs_kernel gs_default_kernel(void) {
     return (gs_kernel){.name = "",
                        .blocks = 1,
@@ -18,6 +20,17 @@ gs_kernel gs_default_kernel(void) {
 gs_launch_shape gs_shape_of(const gs_kernel *kernel) {
     return (gs_launch_shape){kernel->blocks,       kernel->threads,  kernel->registers,
                              kernel->shared_bytes, kernel->carveout, kernel->cluster};
+}
+
+void gs_take_shape(gs_kernel *kernel, const gs_launch_shape *shape) {
+    kernel->blocks = shape->blocks;
+    kernel->block[0] = kernel->threads = shape->threads;
+    kernel->grid[0] = (int)GS_MIN(shape->blocks, INT32_MAX);
+    kernel->grid[1] = kernel->grid[2] = kernel->block[1] = kernel->block[2] = 1;
+    kernel->registers = shape->registers;
+    kernel->shared_bytes = shape->shared_bytes;
+    kernel->carveout = shape->carveout;
+    kernel->cluster = shape->cluster;
 }
 
 void gs_spread_total(gs_kernel *kernel, const gs_total *total) {

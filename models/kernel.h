@@ -83,5 +83,7 @@ typedef struct gs_total {
 // One block of one warp with every default, and no time yet.
 gs_kernel gs_default_kernel(void);
 gs_launch_shape gs_shape_of(const gs_kernel *kernel);
+// With all its threads and blocks along x.
+void gs_take_shape(gs_kernel *kernel, const gs_launch_shape *shape);
 // Spreads totals over the threads of a kernel whose shape is set.
 void gs_spread_total(gs_kernel *kernel, const gs_total *total);

@@ -1,7 +1,7 @@
 // What a profile says of one kernel. study/infer.h turns it into work.
 #pragma once
 
-#include "models/device.h"
+#include "models/operator.h"
 
 // Nsight Compute's counters, as percentages of the peak.
 typedef enum gs_counter {
@@ -28,6 +28,18 @@ typedef struct gs_launch_shape {
 // A profiler's clock starts before a kernel's first block and stops after its last.
 #define GS_TIME_OUTSIDE_BLOCKS GS_US
 
+// How the program is to differ from the one that was recorded.
+typedef struct gs_change {
+    gs_flop_type precision; // or GS_UNKNOWN_TYPE
+    double batch_scale;
+    bool batch_is_given; // for this very kernel, which so grows even if it seems to work on weights
+    const char *inputs;  // the operator's new arguments, or null
+} gs_change;
+
+static inline bool gs_changes_anything(const gs_change *change) {
+    return change->precision != GS_UNKNOWN_TYPE || change->batch_scale != 1 || change->inputs;
+}
+
 // Quantities that the profile does not give are negative.
 typedef struct gs_measured {
     gs_time time;
@@ -45,6 +57,10 @@ typedef struct gs_measured {
     gs_flop_type type;   // or GS_UNKNOWN_TYPE
     double counters[GS_COUNTER_COUNT];
     double dram_bytes;
+
+    const gs_operator *planned; // if nothing was measured: the time and the shape are those of its plan
+    gs_change change;
+    bool shape_is_set; // the user chose the kernel's launch shape, so no library's replaces it
 } gs_measured;
 
 // What kind of work a kernel does, by its name.
@@ -69,6 +85,8 @@ typedef struct gs_counts {
     double flops;
     double bytes; // from shapes, the least that it can move
     gs_kernel_class kernel_class;
+    bool from_plan;          // its time comes from models/library.h
+    gs_flop_type asked_type; // of its arithmetic, even if the GPU lacks it
 } gs_counts;
 
 // With nothing known.

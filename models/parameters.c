@@ -12,8 +12,8 @@ const char *const gs_direction_names[] = {"host_to_device", "device_to_host", "d
 const char *const gs_block_order_names[] = {"by_room", "in_pairs", "by_gpc"};
 const char *const gs_host_link_names[] = {"pcie2", "pcie3", "pcie4", "pcie5", "nvlink-c2c", "integrated"};
 const char *const gs_basis_names[] = {"assumed", "published", "measured"};
-const char *const gs_parameter_group_names[] = {"limits", "host",   "processes", "dispatch",
-                                                "pipes",  "memory", "copies",    "data_sheet"};
+const char *const gs_parameter_group_names[] = {"limits", "host",   "processes",  "dispatch", "pipes",
+                                                "memory", "copies", "data_sheet", "libraries"};
 
 #define PARAMETER(name, group, member, storage, unit, min, max, meaning)                                     \
     {                                                                                                        \
@@ -294,6 +294,73 @@ const gs_parameter gs_parameters[] = {
     {"link", GS_GROUP_DATA_SHEET, offsetof(gs_device, link), GS_STORE_INT, GS_UNIT_NUMBER, 0,
      GS_HOST_LINK_COUNT - 1, "the GPU's link to its host: pcie2 to pcie5, nvlink-c2c or integrated",
      gs_host_link_names},
+    PARAMETER("product_tensor_share", LIBRARIES, library.tensor_share, DOUBLE, NUMBER, 0, 2,
+              "share of the tensor peaks that a large matrix product sustains; 0 goes by the power limit"),
+    PARAMETER("product_fp32_share", LIBRARIES, library.fp32_share, DOUBLE, NUMBER, 0, 2,
+              "the same for fp32_peak"),
+    PARAMETER(
+        "product_throttling", LIBRARIES, library.throttling, DOUBLE, NUMBER, 1, 10,
+        "how many times longer than those rates give the arithmetic of a very long tensor product takes"),
+    PARAMETER("product_bandwidth_share", LIBRARIES, library.bandwidth_share, DOUBLE, NUMBER, 0.01, 2,
+              "share of dram_read_bandwidth that a thin matrix product reaches"),
+    PARAMETER("product_fixed_time", LIBRARIES, library.fixed_time, INT64, TIME, 0, 1e+12,
+              "time of the smallest matrix product"),
+    PARAMETER("attention_share", LIBRARIES, library.attention_share, DOUBLE, NUMBER, 0.01, 10,
+              "speed of attention, against its products and exponentials one after the other"),
+    PARAMETER("attention_bandwidth_share", LIBRARIES, library.attention_bandwidth_share, DOUBLE, NUMBER, 0.01,
+              2, "share of dram_read_bandwidth that attention reaches"),
+    PARAMETER("library_spread", LIBRARIES, library.spread, DOUBLE, NUMBER, 0, 2,
+              "deviation of the logarithm of a library's times from those planned"),
+    PARAMETER("batched_fp32_tile", LIBRARIES, library.batched_fp32_tile, INT, NUMBER, 0, 128,
+              "64 or 128 if batched fp32 products have only that square tile; else 0"),
+    PARAMETER("best_tensor_share", LIBRARIES, library.best_tensor_share, DOUBLE, NUMBER, 0.01, 2,
+              "share of rated_bf16 that a product sustains with power to spare"),
+    PARAMETER("best_full_rate_share", LIBRARIES, library.best_full_rate_share, DOUBLE, NUMBER, 0.01, 1,
+              "share of fp32_peak that it sustains where FMAs can fill every issue slot"),
+    PARAMETER("tensor_watts", LIBRARIES, library.tensor_watts, DOUBLE, NUMBER, 0.001, 100,
+              "watts per SM and GHz that 1,024 tensor FLOPs per cycle need"),
+    PARAMETER("fp32_watts", LIBRARIES, library.fp32_watts, DOUBLE, NUMBER, 0.001, 100,
+              "watts per SM and GHz that the fp32 peak needs"),
+    PARAMETER("power_knee", LIBRARIES, library.power_knee, DOUBLE, NUMBER, 1, 100,
+              "how sharply the power limit sets in"),
+    PARAMETER("throttling_time", LIBRARIES, library.throttling_time, INT64, TIME, 1, 1e15,
+              "time of a product that meets half of product_throttling"),
+    PARAMETER("tile_overhead", LIBRARIES, library.tile_overhead, DOUBLE, NUMBER, 0, 10000,
+              "cost of loading one operand of a tile, in multiply-adds"),
+    PARAMETER("tile_load_bytes", LIBRARIES, library.tile_load_bytes, DOUBLE, NUMBER, 0.001, 1e+06,
+              "bytes per cycle with which an SM loads a tile's operands"),
+    PARAMETER("tile_store_bytes", LIBRARIES, library.tile_store_bytes, DOUBLE, NUMBER, 0.001, 1e+06,
+              "bytes per cycle with which it stores the tile"),
+    PARAMETER("tile_cycles", LIBRARIES, library.tile_cycles, DOUBLE, NUMBER, 0, 1e+06,
+              "cycles that a tile takes beyond its work"),
+    PARAMETER("last_wave_share", LIBRARIES, library.last_wave_share, DOUBLE, NUMBER, 0, 1,
+              "share of the idle part of a last wave that a library fails to fill"),
+    PARAMETER("product_overlap", LIBRARIES, library.overlap, DOUBLE, NUMBER, 1, 100,
+              "how well a product's arithmetic and DRAM traffic overlap; 1 for not at all"),
+    PARAMETER("split_time", LIBRARIES, library.split_time, INT64, TIME, 0, 1e+12,
+              "time that summing the parts of a split-K adds"),
+    PARAMETER("split_bytes", LIBRARIES, library.split_bytes, DOUBLE, NUMBER, 0.001, 1e+06,
+              "bytes per cycle and SM with which those parts are summed"),
+    PARAMETER("attention_start_cycles", LIBRARIES, library.attention_start_cycles, DOUBLE, NUMBER, 0, 1e+09,
+              "cycles that the smallest attention takes beyond product_fixed_time"),
+    PARAMETER("serving_cycles", LIBRARIES, library.serving_cycles, DOUBLE, NUMBER, 0, 1e9,
+              "cycles that a serving engine's kernels for the KV cache add to it"),
+    PARAMETER("attention_block_cycles", LIBRARIES, library.attention_block_cycles, DOUBLE, NUMBER, 0, 1e+09,
+              "cycles that a block of 128 queries takes beyond its work"),
+    PARAMETER("attention_overlap", LIBRARIES, library.attention_overlap, DOUBLE, NUMBER, 1, 100,
+              "as product_overlap, for attention"),
+    PARAMETER("convolution_share", LIBRARIES, library.convolution_share, DOUBLE, NUMBER, 0.01, 10,
+              "speed of a convolution's arithmetic, against a matrix product's"),
+    PARAMETER("pass_time", LIBRARIES, library.pass_time, INT64, TIME, 0, 1e12,
+              "time of the smallest elementwise operator"),
+    PARAMETER("pass_bandwidth_share", LIBRARIES, library.pass_bandwidth_share, DOUBLE, NUMBER, 0.01, 2,
+              "share of dram_copy_bandwidth that it, a softmax or a normalisation reaches"),
+    PARAMETER("row_time", LIBRARIES, library.row_time, INT64, TIME, 0, 1e12,
+              "time of the smallest softmax or normalisation"),
+    PARAMETER("softmax_cycles", LIBRARIES, library.softmax_cycles, DOUBLE, NUMBER, 0, 1e6,
+              "cycles of an SM that each element of a softmax takes"),
+    PARAMETER("normalisation_cycles", LIBRARIES, library.normalisation_cycles, DOUBLE, NUMBER, 0, 1e6,
+              "the same for a normalisation"),
 };
 const int gs_parameter_count = GS_COUNT_OF(gs_parameters);
 _Static_assert(GS_COUNT_OF(gs_parameters) <= GS_MAX_PARAMETERS, "raise GS_MAX_PARAMETERS");
@@ -318,7 +385,8 @@ bool gs_is_unprobed_peak(const gs_parameter *parameter) {
 
 bool gs_is_from_data_sheet(const gs_parameter *parameter) {
     return parameter->group == GS_GROUP_DATA_SHEET || gs_is_unprobed_peak(parameter) ||
-           parameter->offset == offsetof(gs_device, dram_pin_bandwidth);
+           parameter->offset == offsetof(gs_device, dram_pin_bandwidth) ||
+           LIES_IN(parameter, library.tensor_share, library.spread);
 }
 
 bool gs_belongs_to_host(const gs_parameter *parameter) {

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "report/comparison_report.h"
+#include "report/forecast.h"
 #include "report/labels.h"
 #include "report/table.h"
 #include "study/assumed_parameters.h"
@@ -149,26 +150,40 @@ static void print_unknown_bottlenecks(const gs_page *page, const gs_side *side) 
                                                                : "");
 }
 
+typedef GS_ARRAY(const char *) sentences;
+
+static void add_forecast_notes(gs_arena *arena, const gs_side *side, sentences *all) {
+    gs_forecast_notes notes =
+        side->inference ? gs_forecast_notes_of(arena, side->inference) : (gs_forecast_notes){0};
+    for (int i = 0; i < notes.count; i++) {
+        size_t same = 0;
+        while (same < all->count && strcmp(all->items[same], notes.sentences[i]) != 0)
+            same++;
+        if (same == all->count)
+            GS_PUSH(*all, notes.sentences[i]);
+    }
+}
+
 static void print_caveats(const gs_page *page, const gs_comparison *comparison) {
     gs_arena arena = {0};
     const char *assumed = show_assumed(&arena, comparison);
-    bool other_architecture = false, has_collectives = false;
+    sentences forecasts = {0};
+    bool has_collectives = false;
     const gs_side *least_known = comparison->sides.items;
     GS_EACH_SIDE (side, comparison) {
-        other_architecture |= side->other_architecture;
+        add_forecast_notes(&arena, side, &forecasts);
         has_collectives |= side->has_collectives;
         if (gs_unknown_bottleneck_share(side) > gs_unknown_bottleneck_share(least_known))
             least_known = side;
     }
     bool has_guesses = gs_unknown_bottleneck_share(least_known) > 0;
-    if (has_guesses || other_architecture || has_collectives || *assumed)
+    if (has_guesses || forecasts.count || has_collectives || *assumed)
         fputc('\n', page->stream);
     if (has_guesses)
         print_unknown_bottlenecks(page, least_known);
-    if (other_architecture)
-        gs_print_paragraph(
-            page, "",
-            "The measured kernels are kept as they are; on another architecture, libraries may pick others.");
+    for (size_t i = 0; i < forecasts.count; i++)
+        gs_print_paragraph(page, "", "%s", forecasts.items[i]);
+    gs_free((void *)forecasts.items);
     if (has_collectives)
         gs_print_paragraph(
             page, "",

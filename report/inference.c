@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "report/forecast.h"
 #include "report/table.h"
 #include "study/infer/assumptions.h"
 
@@ -10,7 +11,7 @@ enum {
 };
 
 static const char *const source_words[GS_SOURCE_COUNT] = {"counters", "tensor shapes or totals",
-                                                          "names alone"};
+                                                          "names alone", "operators that were not measured"};
 static const char *const limiter_words[GS_LIMITER_COUNT] = {
     "memory bandwidth", "memory latency", "arithmetic", "instructions", "dispatch", "waits for other ranks"};
 
@@ -44,11 +45,28 @@ static const char *show_range(gs_arena *arena, gs_range range) {
     return gs_arena_format(arena, "%s to %s", gs_show_time(range.low).text, gs_show_time(range.high).text);
 }
 
+// Null where nothing that a user can record would narrow the range.
 static const char *what_settles(const gs_inference *inference) {
+    if (!has_range(inference) ||
+        inference->open_time - inference->open_replanned_time + inference->without_shapes_time <= 0)
+        return NULL;
+    if (inference->without_shapes_time > inference->open_time - inference->open_replanned_time)
+        return "record the trace with PyTorch's record_shapes=True";
     return inference->by_source[GS_FROM_NAME] > 0.5 * inference->time
                ? "pass the output of 'ncu --section SpeedOfLight --csv' as --counters; PyTorch's "
                  "record_shapes=True narrows it too"
                : "pass the output of 'ncu --section SpeedOfLight --csv' as --counters";
+}
+
+static void print_range(const gs_page *page, gs_arena *arena, const gs_inference *inference) {
+    const char *range = show_range(arena, inference->kernel_time), *remedy = what_settles(inference);
+    if (!gs_has_model_error(inference))
+        gs_print_paragraph(page, "- ",
+                           "Other guesses at those bottlenecks give a kernel time of %s. To settle that, %s.",
+                           range, remedy);
+    else
+        gs_print_paragraph(page, "- ", "The range of the kernel time, meant to hold 9 times in 10, is %s.%s",
+                           range, remedy ? gs_arena_format(arena, " To narrow it, %s.", remedy) : "");
 }
 
 static void print_open_kernels(const gs_page *page, const gs_model *model, const gs_inference *inference) {
@@ -76,8 +94,10 @@ void gs_print_inference(const gs_page *page, const gs_model *model, const gs_inf
     if (inference->time <= 0)
         return;
     gs_arena arena = {0};
-    gs_print_heading(page, "Work inferred from the recorded times");
-    if (verbose)
+    bool recorded = inference->by_source[GS_FROM_PLAN] < inference->time;
+    gs_print_heading(page,
+                     recorded ? "Work inferred from the recorded times" : "Times planned from the operators");
+    if (verbose && recorded)
         gs_print_paragraph(
             page, "- ", "Bottlenecks assumed on the recording GPU, by kernel time: %s.",
             list_shares(&arena, inference->by_limiter, limiter_words, GS_LIMITER_COUNT, inference->time));
@@ -85,20 +105,17 @@ void gs_print_inference(const gs_page *page, const gs_model *model, const gs_inf
                               ? gs_arena_format(&arena, " For %s, the bottleneck is unknown.",
                                                 gs_show_percent(inference->open_time / inference->time).text)
                               : "";
-    gs_print_paragraph(
-        page, "- ", "Evidence, by kernel time: %s.%s",
-        list_shares(&arena, inference->by_source, source_words, GS_SOURCE_COUNT, inference->time), unknown);
-    if (has_range(inference))
-        gs_print_paragraph(page, "- ",
-                           "Other guesses at those bottlenecks give a kernel time of %s. To settle that, %s.",
-                           show_range(&arena, inference->kernel_time), what_settles(inference));
-    if (inference->other_architecture)
+    if (recorded)
         gs_print_paragraph(
-            page, "- ",
-            "These are the kernels that ran on %s. On %s, another architecture, libraries may pick "
-            "other kernels and shapes.",
-            inference->other_architecture->name, model->device.name);
-    if (verbose && has_range(inference))
+            page, "- ", "Evidence, by kernel time: %s.%s",
+            list_shares(&arena, inference->by_source, source_words, GS_SOURCE_COUNT, inference->time),
+            unknown);
+    gs_forecast_notes notes = gs_forecast_notes_of(&arena, inference);
+    for (int i = 0; i < notes.count; i++)
+        gs_print_paragraph(page, "- ", "%s", notes.sentences[i]);
+    if (has_range(inference))
+        print_range(page, &arena, inference);
+    if (verbose && has_range(inference) && inference->open_time > 0)
         print_open_kernels(page, model, inference);
     gs_arena_release(&arena);
 }
@@ -125,8 +142,9 @@ void gs_write_inference_json(gs_json *json, const gs_model *model, const gs_infe
     write_range(json, "span_range_ns", inference->span);
     write_range(json, "kernel_time_range_ns", inference->kernel_time);
     gs_json_number(json, "open_share", inference->time > 0 ? inference->open_time / inference->time : 0);
-    gs_json_text(json, "to_settle", has_range(inference) ? what_settles(inference) : NULL);
+    gs_json_text(json, "to_settle", what_settles(inference));
     gs_json_bool(json, "other_architecture", inference->other_architecture);
+    gs_write_forecast_json(json, inference);
     write_shares(json, "evidence", inference->by_source, gs_source_names, GS_SOURCE_COUNT, inference->time);
     write_shares(json, "bounds", inference->by_limiter, gs_limiter_names, GS_LIMITER_COUNT, inference->time);
     gs_json_open_object(json, "assumptions");

@@ -13,6 +13,7 @@ static void note_kernel(usage *used, const gs_kernel *kernel) {
     const gs_work *work = &kernel->work;
     used->groups[GS_GROUP_DISPATCH] = true;
     used->groups[GS_GROUP_MEMORY] |= work->load_bytes + work->store_bytes > 0;
+    used->groups[GS_GROUP_LIBRARIES] |= kernel->counts.from_plan;
     used->inferred |= kernel->measured != NULL;
     used->bulk |= kernel->from_total && work->bytes_in_flight <= 0 && work->load_bytes > 0;
     used->clusters |= kernel->cluster > 1;

@@ -22,9 +22,6 @@ static void account_for_time(gs_side *side) {
     for (size_t i = 0; i < model->kernels.count; i++) {
         const gs_kernel *kernel = &model->kernels.items[i];
         times[outcome->kernels[i].bound] += outcome->kernels[i].time;
-        if (kernel->measured)
-            side->other_architecture |= floor(kernel->measured->device->compute_capability) !=
-                                        floor(model->device.compute_capability);
         side->has_collectives |= kernel->timing == GS_TIMING_FIXED && kernel->measured;
         if (kernel->timing == GS_TIMING_FIXED && !kernel->measured && outcome->kernel_time > 0)
             side->fixed_share += outcome->kernels[i].time / outcome->kernel_time;

@@ -71,7 +71,7 @@ typedef struct gs_side {
     GS_ARRAY(gs_kernel_change) changes; // largest first; none in the baseline
     double fixed_share;                 // of its kernel time, in `block_time` kernels
     bool has_collectives;               // measured kernels that wait, and so keep their time
-    bool other_architecture;            // some kernel was measured on one
+
 } gs_side;
 
 // Among the sides that run and fit in memory.

@@ -10,7 +10,7 @@
 // Of several kernels to name in a message, the first in the model is named.
 typedef struct worker {
     gs_knowledge knowledge;
-    gs_fitter fitter;
+    gs_fitter fitter, replanner; // on the recording device, and on the model's
     gs_correction correction;
     int adapted, failed; // kernels, or INT_MAX
     gs_error error, first_error;
@@ -31,6 +31,7 @@ typedef struct fit {
     gs_kernel kernel;
     gs_traits traits;
     gs_counts counts;
+    gs_forecast forecast;
     gs_time taken;
 } fit;
 
@@ -39,6 +40,35 @@ static bool check_launch(const gs_kernel *kernel, const gs_device *device, const
     gs_error cause;
     return gs_check_launch(device, kernel, sms->first_sm, sms->sm_count, &cause) ||
            gs_fail_at(error, kernel->place, "kernel '%.200s' %s: %s", kernel->name, when, cause.message);
+}
+
+static bool takes_planned_shape(const gs_forecast *forecast, const gs_measured *measured) {
+    return forecast->replanned && !measured->shape_is_set;
+}
+
+// The forecast stands for a measurement on the model's own device.
+static void fit_plan(const inference *run, worker *own, const gs_measured_launch *launch,
+                     const gs_evidence *recorded, fit *result) {
+    const gs_forecast *forecast = &result->forecast;
+    const gs_device *device = &run->model->device;
+    gs_kernel *kernel = &result->kernel;
+    const gs_measured *measured = kernel->measured;
+    gs_measured planned = gs_default_measured();
+    if (takes_planned_shape(forecast, measured))
+        gs_take_shape(kernel, &forecast->plan.shape);
+    planned.device = device;
+    planned.sms = device->sms;
+    planned.shape = gs_shape_of(kernel);
+    kernel->measured = &planned;
+    gs_fit_to_device(kernel, device, &(gs_partition){.sm_count = device->sms});
+    gs_evidence evidence = gs_evidence_of_operator(&recorded->traits, device, &forecast->op);
+    result->counts.flops = recorded->counts.flops < 0 ? -1 : evidence.counts.flops;
+    result->counts.bytes = recorded->counts.bytes < 0 ? -1 : evidence.counts.bytes;
+    result->counts.from_plan = true;
+    result->counts.asked_type = forecast->asked_type;
+    result->taken = gs_fit_work(&own->replanner, kernel, &evidence, gs_forecast_time(forecast, launch->alone),
+                                run->guess, &own->correction);
+    kernel->measured = measured;
 }
 
 static bool make_fit(const inference *run, worker *own, const gs_measured_launch *launch, fit *result) {
@@ -53,21 +83,36 @@ static bool make_fit(const inference *run, worker *own, const gs_measured_launch
     gs_evidence evidence = gs_gather_evidence(&own->knowledge, kernel, gs_time_in_blocks(launch->alone));
     result->traits = evidence.traits;
     result->counts = evidence.counts;
-    result->taken =
-        evidence.traits.is[GS_FLAG_HOLDS]
-            ? gs_fit_hold(&own->fitter, kernel, &evidence, launch->alone, &run->block_times[launch->kernel])
-            : gs_fit_work(&own->fitter, kernel, &evidence, launch->alone, run->guess, &own->correction);
+    if (!gs_make_forecast(run->model, launch, kernel, &evidence, &result->forecast, &own->error))
+        return false;
+    if (result->forecast.replanned)
+        fit_plan(run, own, launch, &evidence, result);
+    else if (evidence.traits.is[GS_FLAG_HOLDS])
+        result->taken =
+            gs_fit_hold(&own->fitter, kernel, &evidence, launch->alone, &run->block_times[launch->kernel]);
+    else
+        result->taken =
+            gs_fit_work(&own->fitter, kernel, &evidence, launch->alone, run->guess, &own->correction);
     return true;
 }
 
 static bool apply_fit(const inference *run, worker *own, const gs_measured_launch *launch,
                       const fit *shared) {
     gs_kernel *kernel = &run->model->kernels.items[launch->kernel];
+    const gs_forecast *forecast = &shared->forecast;
     gs_partition sms = gs_sms_of_launch(run->model, launch);
-    gs_follow_chip(kernel, &shared->traits, sms.sm_count);
+    if (takes_planned_shape(forecast, kernel->measured)) {
+        gs_launch_shape planned = gs_shape_of(&shared->kernel);
+        gs_take_shape(kernel, &planned);
+    } else {
+        gs_scale_recorded_grid(kernel, &shared->traits, sms.sm_count, forecast->size);
+    }
     gs_take_work(kernel, &shared->kernel);
     kernel->counts = shared->counts;
-    kernel->drain = GS_MAX(launch->alone - shared->taken, 0);
+    gs_time alone = forecast->replanned ? gs_forecast_time(forecast, launch->alone) : launch->alone;
+    kernel->drain = GS_MAX(alone - shared->taken, 0);
+    if (!forecast->replanned)
+        gs_change_work(kernel, forecast);
     if (!gs_fit_to_device(kernel, &run->model->device, &sms))
         return true;
     own->adapted = GS_MIN(own->adapted, launch->kernel);
@@ -80,7 +125,8 @@ static void infer_kin(void *context, int64_t index, int number) {
     worker *own = run->workers[number];
     if (!own) {
         own = run->workers[number] = GS_NEW(worker, 1);
-        *own = (worker){.fitter.cache = run->cache, .adapted = INT_MAX, .failed = INT_MAX};
+        *own = (worker){
+            .fitter.cache = run->cache, .replanner.cache = run->cache, .adapted = INT_MAX, .failed = INT_MAX};
     }
     const gs_measured_launch *first = run->kin.items[index], *end = first + first->kin_count;
     fit shared = {0};
@@ -118,6 +164,7 @@ static int infer_all(gs_model *model, gs_guess guess, const gs_measured_launches
             *error = own->first_error;
         }
         gs_fitter_release(&own->fitter);
+        gs_fitter_release(&own->replanner);
         gs_knowledge_release(&own->knowledge);
         gs_free(own);
     }

@@ -15,6 +15,7 @@ typedef enum gs_source {
     GS_FROM_COUNTERS,
     GS_FROM_SHAPES, // or from totals that the user gave
     GS_FROM_NAME,
+    GS_FROM_PLAN, // an operator that was not measured
     GS_SOURCE_COUNT
 } gs_source;
 

@@ -3,45 +3,119 @@
 #include <math.h>
 #include <string.h>
 
+#include "sim/skip/lone_cache.h"
 #include "study/infer/adapt.h"
 #include "study/infer/fit.h"
-#include "study/infer/launches.h"
+#include "study/ranges.h"
+#include "study/time_alone.h"
 
-// Less than this share of the kernel time is not worth two more runs.
-#define NEGLIGIBLE 0.01
+// Launches that others slow by less than this share of the kernel time count as running as recorded.
+#define NOTABLE_SHARING 0.05
 
-const char *const gs_source_names[GS_SOURCE_COUNT] = {"counters", "shapes", "name"};
+const char *const gs_source_names[GS_SOURCE_COUNT] = {"counters", "shapes", "name", "operator"};
 const char *const gs_limiter_names[GS_LIMITER_COUNT] = {"memory_bandwidth", "memory_latency", "arithmetic",
                                                         "instructions",     "dispatch",       "waiting"};
 
-static gs_inferred_kernel describe(gs_knowledge *knowledge, const gs_model *model,
-                                   const gs_measured_launch *launch) {
+// It holds for the launches that share a fit.
+typedef struct description {
+    gs_inferred_kernel entry;
+    gs_forecast forecast;
+    gs_doubt doubt;
+    bool retyped;
+} description;
+
+static description describe(gs_knowledge *knowledge, gs_times_alone *alone,
+                            const gs_measured_launch *launch) {
+    const gs_model *model = alone->model;
     gs_kernel kernel = gs_as_recorded(&model->kernels.items[launch->kernel]);
     gs_fit_to_device(&kernel, kernel.measured->device, &(gs_partition){.sm_count = kernel.measured->sms});
     gs_time time = gs_time_in_blocks(launch->alone);
     gs_evidence evidence = gs_gather_evidence(knowledge, &kernel, time);
+    description made = {0};
+    gs_error ignored; // inference has made the same forecast
+    gs_make_forecast(model, launch, &kernel, &evidence, &made.forecast, &ignored);
     gs_estimate estimate = evidence.traits.is[GS_FLAG_HOLDS]
                                ? (gs_estimate){.limiter = GS_BY_WAITING}
                                : gs_estimate_work(&kernel, &evidence, time, GS_GUESS_LIKELY);
-    return (gs_inferred_kernel){.kind = evidence.traits.kind,
-                                .source = evidence.source,
-                                .limiter = estimate.limiter,
-                                .open = estimate.open};
+    made.entry = (gs_inferred_kernel){.kind = evidence.traits.kind,
+                                      .source = evidence.source,
+                                      .limiter = estimate.limiter,
+                                      .open = estimate.open && !kernel.measured->planned};
+    made.retyped =
+        made.forecast.replanned ? made.forecast.asked_type != evidence.type : made.forecast.width != 1;
+    if (made.forecast.kinship == GS_SAME_GPU && !gs_changes_anything(&kernel.measured->change) &&
+        !kernel.measured->planned)
+        return made;
+    double predicted = made.forecast.replanned ? (double)gs_forecast_time(&made.forecast, launch->alone)
+                                               : (double)gs_run_alone(alone, launch->kernel, GS_NONE).time;
+    made.doubt = gs_doubt_of(&model->device, &kernel, &evidence, &made.forecast, estimate.open,
+                             (double)launch->alone, predicted);
+    return made;
 }
 
-static bool runs_as_recorded(const gs_model *model, const gs_measured_launch *launch) {
+static bool runs_as_recorded(const gs_model *model, const gs_measured_launch *launch,
+                             const gs_forecast *forecast) {
     const gs_kernel *kernel = &model->kernels.items[launch->kernel];
-    const gs_launch_shape *shape = &kernel->measured->shape;
-    return gs_sms_of_launch(model, launch).sm_count == kernel->measured->sms &&
-           kernel->blocks == shape->blocks && kernel->threads == shape->threads &&
+    const gs_measured *measured = kernel->measured;
+    const gs_launch_shape *shape = &measured->shape;
+    int sms = gs_sms_of_launch(model, launch).sm_count;
+    if (forecast->kinship != GS_SAME_GPU || forecast->changed)
+        return !measured->shape_is_set && sms == model->device.sms && measured->sms == measured->device->sms;
+    return sms == measured->sms && kernel->blocks == shape->blocks && kernel->threads == shape->threads &&
            kernel->registers == shape->registers && kernel->shared_bytes == shape->shared_bytes &&
            kernel->cluster == shape->cluster;
 }
 
+static void note_least_known(gs_inference *inference, const gs_device *device) {
+    if (!inference->least_known ||
+        gs_acquaintance_with(device) > gs_acquaintance_with(inference->least_known))
+        inference->least_known = device;
+}
+
 static void note_device(gs_inference *inference, const gs_device *device, const gs_device *recording) {
-    inference->is_what_if |= gs_hash_of_chip(device) != gs_hash_of_chip(recording);
+    if (gs_kinship_of(recording, device) == GS_SAME_GPU) {
+        inference->runs_otherwise |= gs_hash_of_chip(device) != gs_hash_of_chip(recording);
+        return;
+    }
+    note_least_known(inference, device);
+    note_least_known(inference, recording);
     if (floor(device->compute_capability) != floor(recording->compute_capability))
         inference->other_architecture = recording;
+}
+
+static void note_forecast(gs_inference *inference, const gs_device *device, const gs_measured *measured,
+                          const description *known) {
+    const gs_forecast *forecast = &known->forecast;
+    const gs_operator *op = measured->planned     ? measured->planned
+                            : forecast->replanned ? &forecast->op
+                                                  : NULL;
+    double time = known->entry.time;
+    inference->retyped_time += known->retyped ? time : 0;
+    inference->resized_time += forecast->size != 1 ? time : 0;
+    if (!op)
+        return;
+    inference->replanned_time += measured->planned ? 0 : time;
+    inference->open_replanned_time += known->entry.open ? time : 0;
+    inference->without_shapes_time += op->approximate ? time : 0;
+    note_least_known(inference, device);
+    if (known->doubt.weak_attention)
+        inference->weak_attention = device;
+}
+
+// Launches of one kernel and shape err alike.
+typedef struct doubt_sums {
+    double common[GS_SIDE_COUNT], of_kin[GS_SIDE_COUNT], own_variance[GS_SIDE_COUNT];
+} doubt_sums;
+
+static void add_doubt(doubt_sums *sums, const gs_doubt *doubt, double time, bool ends_kin) {
+    for (gs_side_of_range side = 0; side < GS_SIDE_COUNT; side++) {
+        sums->common[side] += time * sqrt(doubt->common[side]);
+        sums->of_kin[side] += time * sqrt(doubt->own[side]);
+        if (ends_kin) {
+            sums->own_variance[side] += sums->of_kin[side] * sums->of_kin[side];
+            sums->of_kin[side] = 0;
+        }
+    }
 }
 
 // Between a name's entries, the one with the most time speaks for all.
@@ -76,81 +150,59 @@ static int most_time_first(const void *first, const void *second) {
     return a->time != b->time ? (a->time < b->time ? 1 : -1) : a->kernel - b->kernel;
 }
 
-static void sum_up(gs_inference *inference, const gs_outcome *outcome) {
+static void sum_up(gs_inference *inference, const gs_outcome *outcome, gs_times_alone *alone) {
     const gs_model *model = outcome->model;
     gs_knowledge knowledge = {0};
     gs_measured_launches launches = gs_list_measured_launches(model, &knowledge);
     name_table names = {0};
-    gs_inferred_kernel entry = {0};
-    const gs_measured_launch *described = NULL;
+    description known = {0};
+    doubt_sums doubts = {0};
+    const gs_measured_launch *described = NULL, *end = launches.items + launches.count;
     const gs_device *recording = NULL;
-    double newly_shared = 0;
-    for (const gs_measured_launch *launch = launches.items; launch < launches.items + launches.count;
-         launch++) {
+    double newly_shared = 0, longest_changed = -1;
+    for (const gs_measured_launch *launch = launches.items; launch < end; launch++) {
         const gs_kernel *kernel = &model->kernels.items[launch->kernel];
         const gs_kernel_totals *totals = &outcome->kernels[launch->kernel];
         if (!gs_shares_fit(described, launch)) {
-            entry = describe(&knowledge, model, described = launch);
-            entry.kind = gs_arena_text(&inference->arena, entry.kind, strlen(entry.kind));
+            known = describe(&knowledge, alone, described = launch);
+            known.entry.kind = gs_arena_copy(&inference->arena, known.entry.kind);
         }
-        entry.kernel = launch->kernel;
-        entry.time = (double)totals->launches * (double)kernel->measured->time;
-        add_entry(inference, &names, kernel->name, entry);
+        known.entry.kernel = launch->kernel;
+        known.entry.time = (double)totals->launches * (double)kernel->measured->time;
+        add_entry(inference, &names, kernel->name, known.entry);
+        note_forecast(inference, &model->device, kernel->measured, &known);
+        add_doubt(&doubts, &known.doubt, totals->time, launch + 1 == end || launch[1].kin != launch->kin);
+        if (gs_changes_anything(&kernel->measured->change) && known.entry.time > longest_changed) {
+            longest_changed = known.entry.time;
+            inference->change = kernel->measured->change;
+        }
         if (kernel->measured->start < 0 && totals->alone > 0)
             newly_shared += totals->time - totals->alone;
-        inference->is_what_if |= !runs_as_recorded(model, launch);
+        inference->runs_otherwise |= !runs_as_recorded(model, launch, &known.forecast);
         if (recording != kernel->measured->device)
             note_device(inference, &model->device, recording = kernel->measured->device);
     }
-    inference->is_what_if |= model->jobs.count > 1 || newly_shared > 5 * NEGLIGIBLE * inference->time;
+    inference->runs_otherwise |= model->jobs.count > 1 || newly_shared > NOTABLE_SHARING * inference->time;
+    for (gs_side_of_range side = 0; side < GS_SIDE_COUNT; side++)
+        inference->deviation[side] = hypot(doubts.common[side], sqrt(doubts.own_variance[side]));
     if (launches.count)
-        qsort(inference->kernels.items, inference->kernels.count, sizeof entry, most_time_first);
+        qsort(inference->kernels.items, inference->kernels.count, sizeof known.entry, most_time_first);
     gs_free(launches.items);
     gs_free(names.longest.items);
     gs_map_release(&names.index_of_name);
     gs_knowledge_release(&knowledge);
 }
 
-static void widen(gs_range *range, double value) {
-    *range = (gs_range){fmin(range->low, value), fmax(range->high, value)};
-}
-
-static bool try_guess(gs_inference *inference, const gs_model *model, gs_guess guess, gs_run_options options,
-                      gs_error *error) {
-    gs_model guessed = gs_model_with_own_kernels(model);
-    gs_outcome_options totals_only = {.run = options, .skip_alone = true};
-    gs_outcome *outcome = gs_infer_work_cached(&guessed, guess, options.lone_cache, NULL, error)
-                              ? gs_outcome_of(&guessed, &totals_only, error)
-                              : NULL;
-    bool ran = outcome;
-    if (ran) {
-        widen(&inference->span, (double)outcome->span);
-        widen(&inference->kernel_time, outcome->kernel_time);
-    }
-    gs_outcome_free(outcome);
-    gs_release_own_kernels(&guessed);
-    return ran;
-}
-
-gs_inference *gs_evidence_of(const gs_outcome *outcome) {
+gs_inference *gs_inference_of(const gs_outcome *outcome, const gs_run_options *options, gs_error *error) {
+    gs_run_options run = options ? *options : (gs_run_options){0};
     gs_inference *inference = GS_NEW(gs_inference, 1);
+    inference->change = gs_default_measured().change;
     inference->span = (gs_range){(double)outcome->span, (double)outcome->span};
     inference->kernel_time = (gs_range){outcome->kernel_time, outcome->kernel_time};
-    sum_up(inference, outcome);
-    return inference;
-}
-
-gs_inference *gs_inference_of(const gs_outcome *outcome, const gs_run_options *options, gs_error *error) {
-    gs_inference *inference = gs_evidence_of(outcome);
-    if (!inference->is_what_if || inference->open_time <= NEGLIGIBLE * inference->time)
-        return inference;
-    gs_run_options run = options ? *options : (gs_run_options){0};
-    gs_lone_cache *own_cache = run.lone_cache ? NULL : gs_lone_cache_new();
-    run.lone_cache = own_cache ? own_cache : run.lone_cache;
-    bool ok = try_guess(inference, outcome->model, GS_GUESS_COMPUTE, run, error) &&
-              try_guess(inference, outcome->model, GS_GUESS_MEMORY, run, error);
-    gs_lone_cache_free(own_cache);
-    if (ok)
+    gs_times_alone alone = {.model = outcome->model, .options = {.lone_cache = run.lone_cache}};
+    sum_up(inference, outcome, &alone);
+    gs_release_times_alone(&alone);
+    if (gs_find_ranges(inference, outcome, run, error))
         return inference;
     gs_inference_free(inference);
     return NULL;

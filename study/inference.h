@@ -1,12 +1,14 @@
 // What inference rested on, and how far a result could be off for what the evidence left open.
 #pragma once
 
+#include "study/infer/doubt.h"
 #include "study/outcome.h"
 
 extern const char *const gs_source_names[GS_SOURCE_COUNT];
 extern const char *const gs_limiter_names[GS_LIMITER_COUNT];
 
-// Times here are measured ones, summed over launches, in picoseconds.
+// Times here are measured ones, or planned ones for operators that were not measured, summed over launches,
+// in picoseconds.
 typedef struct gs_inferred_kernel {
     int kernel;       // in the model; for a name, its entry with the most time
     const char *kind; // such as "matrix-product"
@@ -25,14 +27,25 @@ typedef struct gs_inference {
     double time, open_time;
     double by_source[GS_SOURCE_COUNT], by_limiter[GS_LIMITER_COUNT];
     const gs_device *other_architecture; // a recording device that is not of the model's; else null
+    const gs_device *least_known;        // of the GPUs involved, if a time comes from a plan or another GPU
+    const gs_device *weak_attention;     // one of them whose attention was measured with a slow kernel
 
-    bool is_what_if;            // the device, the SMs, a launch shape or the sharing is not as recorded
-    gs_range span, kernel_time; // both ends are the outcome's own unless that is so and kernels are open
+    double replanned_time, without_shapes_time; // the second is part of the first
+    double open_replanned_time;                 // so is this, and it is part of `open_time`
+    double retyped_time, resized_time;          // of the kernels that a change of type, or of size, reaches
+    gs_change change;                           // the one that is asked of the most time
+
+    bool runs_otherwise;             // the SMs, a launch shape, a parameter or the sharing is not as recorded
+    double deviation[GS_SIDE_COUNT]; // of the simulated kernel time, for the error of forecasts
+    gs_range span, kernel_time;      // both ends are the outcome's own if all is as recorded
     gs_arena arena;
 } gs_inference;
 
-// Without the ranges, and so without a run.
-gs_inference *gs_evidence_of(const gs_outcome *outcome);
-// A range takes two more runs. The result refers to the outcome's model. `options` may be null.
+// A range takes further runs. The result refers to the outcome's model. `options` may be null.
 gs_inference *gs_inference_of(const gs_outcome *outcome, const gs_run_options *options, gs_error *error);
 void gs_inference_free(gs_inference *inference);
+
+// Whether the ranges allow for the error of forecasts, and not only for unknown bottlenecks.
+static inline bool gs_has_model_error(const gs_inference *inference) {
+    return inference->deviation[GS_FASTER] + inference->deviation[GS_SLOWER] > 0;
+}

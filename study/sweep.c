@@ -67,8 +67,8 @@ static void warn_of_stand_ins(const gs_sweep *sweep, const gs_listener *listener
         count += sweep->points[i].stand_in;
     if (count)
         gs_warn_at(listener, (gs_place){0},
-                   "at %lld of the points the GPU has no bf16 tensor cores, so its fp16 tensor rate stands "
-                   "in; those results hold only if the kernels run in fp16",
+                   "at %lld of the points the GPU lacks a number type that the kernels ask for, such as bf16 "
+                   "or fp8, so another stands in; `gpusim run` names it",
                    count);
 }
 

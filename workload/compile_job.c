@@ -5,9 +5,9 @@
 #include "workload/compiler.h"
 
 // A scenario and a job both take these, and the launch costs.
-static const char *const common_keys[] = {"kernels",    "program",     "threads",     "streams",
-                                          "partitions", "connections", "measured_on", "host_speed",
-                                          "graph",      "steps",       "peak_memory"};
+static const char *const common_keys[] = {"kernels",     "program",     "threads",    "streams", "partitions",
+                                          "connections", "measured_on", "host_speed", "graph",   "steps",
+                                          "peak_memory", "precision",   "scale_batch"};
 static const char *const scenario_keys[] = {"format", "device", "host", "jobs", "share", "policy"};
 static const char *const job_keys[] = {"file",  "priority", "partition", "start",   "repeat",
                                        "every", "poisson",  "seed",      "deadline"};
@@ -147,13 +147,18 @@ static bool compile_in_scope(gs_compiler *compiler, const gs_node *root, const g
     gs_model *model = compiler->model;
     gs_job *job = &model->jobs.items[compiler->scope.job];
     bool is_job = node != root, as_graphs = false;
+    const gs_node *precision = inherited(root, node, "precision"),
+                  *scale = inherited(root, node, "scale_batch");
+    size_t first_kernel = model->kernels.count;
     if ((is_job && !read_job_keys(compiler, root, node, job)) ||
         !read_costs(compiler, root, node, &job->costs) ||
         !gs_read_bool(inherited(root, node, "graph"), &as_graphs, compiler->error) ||
+        !gs_read_change_of_job(compiler, precision, scale) ||
         !gs_declare_streams(compiler, inherited(root, node, "streams")) ||
         !gs_define_kernels(compiler, gs_node_get(node, "kernels")) ||
         (is_job && !gs_define_kernels(compiler, gs_node_get(root, "kernels"))) ||
-        !compile_threads(compiler, node) || !gs_check_unlaunched_kernels(compiler))
+        !compile_threads(compiler, node) || !gs_check_unlaunched_kernels(compiler) ||
+        !gs_check_change_of_job(compiler, first_kernel, precision ? precision : scale))
         return false;
     job->thread_count = (int)model->threads.count - job->first_thread;
     if (as_graphs)

@@ -7,10 +7,10 @@
 #define MAX_PARAMETER_BYTES 32764 // CUDA's limit
 
 const char *const gs_launch_keys[GS_LAUNCH_KEY_COUNT] = {
-    "grid",       "block",           "registers", "shared_memory", "carveout", "cluster",      "waves",
-    "items",      "block_time",      "total",     "work",          "measured", "footprint",    "cache",
-    "persistent", "parameter_bytes", "name",      "launch",        "stream",   "programmatic", "call",
-    "delay"};
+    "grid",   "block",      "registers",       "shared_memory", "carveout",    "cluster",  "waves",
+    "items",  "block_time", "total",           "work",          "operator",    "measured", "footprint",
+    "cache",  "persistent", "parameter_bytes", "precision",     "scale_batch", "inputs",   "name",
+    "launch", "stream",     "programmatic",    "call",          "delay"};
 
 // Sets `*timing` to the one key that says how blocks take their time, or to null.
 static bool find_timing(const gs_kernel_keys *keys, const gs_node **timing, gs_error *error) {
@@ -62,11 +62,12 @@ static bool merge_keys(const gs_kernel_definition *definition, const gs_kernel_k
     return find_timing(keys, &timing, error) &&
            (timing || gs_fail_at(error, definition->node->place,
                                  "kernel '%.200s' has no time; add one of 'block_time', "
-                                 "'total', 'work' and 'measured', as in 'block_time: 10us'",
+                                 "'total', 'work', 'operator' and 'measured', as in 'block_time: 10us'",
                                  definition->name));
 }
 
-// A launch's `work` or `total` changes only the keys that it names. `merged` gets a shallow copy of both.
+// A launch's `work`, `total` or `operator` changes only the keys that it names. `merged` gets a shallow copy
+// of both.
 static const gs_node *overlay(const gs_node *base, const gs_node *update, gs_document *merged) {
     if (!base || !update || base->kind != GS_NODE_MAP || update->kind != GS_NODE_MAP)
         return update ? update : base;
@@ -86,14 +87,16 @@ static bool compile_time(gs_compiler *compiler, const gs_kernel_definition *defi
         bool own_shape = !launch->of[GS_KEY_MEASURED] && own->of[GS_KEY_BLOCK] &&
                          (own->of[GS_KEY_GRID] || own->of[GS_KEY_ITEMS] || own->of[GS_KEY_WAVES]);
         return gs_compile_measured(compiler, own->of[GS_KEY_MEASURED], launch->of[GS_KEY_MEASURED],
-                                   own_shape ? own : keys, kernel);
+                                   own_shape ? own : keys, keys, kernel);
     }
     gs_document merged = {0};
     gs_kernel_keys timing = *keys;
-    for (gs_kernel_key key = GS_KEY_TOTAL; key <= GS_KEY_WORK; key++)
+    for (gs_kernel_key key = GS_KEY_TOTAL; key <= GS_KEY_OPERATOR; key++)
         if (keys->of[key])
             timing.of[key] = overlay(own->of[key], launch->of[key], &merged);
-    bool ok = gs_compile_timing(compiler, &timing, kernel);
+    bool ok = keys->of[GS_KEY_OPERATOR]
+                  ? gs_compile_operator(compiler, timing.of[GS_KEY_OPERATOR], keys, kernel)
+                  : gs_refuse_change(keys, compiler->error) && gs_compile_timing(compiler, &timing, kernel);
     gs_arena_release(&merged.arena);
     return ok;
 }
@@ -137,7 +140,8 @@ static bool build_kernel(gs_compiler *compiler, const gs_kernel_definition *defi
     if (launch->of[GS_KEY_NAME])
         kernel->name = gs_keep_text(compiler, kernel->name);
     return merge_keys(definition, launch, &keys, compiler->error) &&
-           gs_read_shape(&keys, &compiler->model->device, sms, kernel, compiler->error) &&
+           (keys.of[GS_KEY_OPERATOR] ||
+            gs_read_shape(&keys, &compiler->model->device, sms, kernel, compiler->error)) &&
            read_options(compiler, &keys, kernel) &&
            compile_time(compiler, definition, launch, &keys, kernel) &&
            follow_sm_count(compiler, &keys, sms.sm_count, kernel);
@@ -226,8 +230,9 @@ bool gs_check_unlaunched_kernels(gs_compiler *compiler) {
             continue;
         const gs_node *timing = NULL, one = {.kind = GS_NODE_SCALAR, .key = "grid", .text = "1"};
         gs_kernel_keys launch = {0}; // supplies what a launch might have
-        launch.of[GS_KEY_BLOCK] = definition->keys.of[GS_KEY_BLOCK] ? NULL : &one;
-        launch.of[GS_KEY_ITEMS] = definition->keys.of[GS_KEY_ITEMS] ? NULL : &one;
+        const gs_node *filler = definition->keys.of[GS_KEY_OPERATOR] ? NULL : &one;
+        launch.of[GS_KEY_BLOCK] = definition->keys.of[GS_KEY_BLOCK] ? NULL : filler;
+        launch.of[GS_KEY_ITEMS] = definition->keys.of[GS_KEY_ITEMS] ? NULL : filler;
         gs_kernel kernel = start_kernel(compiler, definition, definition->node->place);
         if (find_timing(&definition->keys, &timing, compiler->error) && timing &&
             !build_kernel(compiler, definition, &launch, gs_sms_of(compiler->model, GS_NONE), &kernel))

@@ -68,21 +68,25 @@ static bool read_recorded_shape(const gs_node *const *found, gs_kernel_keys shap
     if (!gs_read_shape(&shape_keys, measured->device, (gs_partition){.sm_count = measured->sms}, &recorded,
                        error))
         return false;
-    measured->shape = (gs_launch_shape){recorded.blocks,       recorded.threads,  recorded.registers,
-                                        recorded.shared_bytes, recorded.carveout, recorded.cluster};
+    measured->shape = gs_shape_of(&recorded);
+    bool fills = gs_node_is(shape_keys.of[GS_KEY_GRID], "fill") || !shape_keys.of[GS_KEY_GRID];
+    measured->shape_is_set = (recorded.blocks != kernel->blocks && !fills) || recorded.threads != kernel->threads ||
+                             recorded.registers != kernel->registers || recorded.shared_bytes != kernel->shared_bytes ||
+                             recorded.carveout != kernel->carveout || recorded.cluster != kernel->cluster;
     return true;
 }
 
 bool gs_compile_measured(gs_compiler *compiler, const gs_node *measured, const gs_node *update,
-                         const gs_kernel_keys *recorded, gs_kernel *kernel) {
+                         const gs_kernel_keys *recorded, const gs_kernel_keys *own, gs_kernel *kernel) {
     gs_error *error = compiler->error;
     const gs_node *found[KEY_COUNT] = {0};
     if (!gs_read_keys(measured, keys, KEY_COUNT, found, error) ||
         !gs_read_keys(update, keys, KEY_COUNT, found, error))
         return false;
     if (!found[TIME])
-        return gs_fail_at(error, (update ? update : measured)->place,
-                          "'measured' needs a time, as in {time: 40us}");
+        return gs_fail_at(
+            error, (update ? update : measured)->place,
+            "'measured' needs a time, as in {time: 40us}; with none, describe the kernel by 'operator'");
     gs_measured *result = gs_arena_allocate(&compiler->model->arena, 1, sizeof *result);
     *result = gs_default_measured();
     result->device =
@@ -94,6 +98,6 @@ bool gs_compile_measured(gs_compiler *compiler, const gs_node *measured, const g
     kernel->measured = result;
     return gs_read_time(found[TIME], &result->time, error) &&
            gs_read_int(found[SMS], 1, result->device->sms, &result->sms, error) &&
-           read_evidence(compiler, found, result) &&
+           read_evidence(compiler, found, result) && gs_read_change(compiler, own, &result->change) &&
            read_recorded_shape(found, *recorded, kernel, result, error);
 }

@@ -23,11 +23,15 @@ typedef enum gs_kernel_key {
     GS_KEY_BLOCK_TIME,
     GS_KEY_TOTAL,
     GS_KEY_WORK,
+    GS_KEY_OPERATOR,
     GS_KEY_MEASURED,
     GS_KEY_FOOTPRINT,
     GS_KEY_CACHE,
     GS_KEY_PERSISTENT,
     GS_KEY_PARAMETER_BYTES,
+    GS_KEY_PRECISION,
+    GS_KEY_SCALE_BATCH,
+    GS_KEY_INPUTS,
     GS_KEY_NAME,
     GS_KERNEL_KEY_COUNT,
     GS_KEY_LAUNCH = GS_KERNEL_KEY_COUNT,
@@ -132,9 +136,19 @@ void gs_scale_grid(gs_kernel *kernel, int from_sms, int to_sms);
 bool gs_compile_timing(gs_compiler *compiler, const gs_kernel_keys *keys, gs_kernel *kernel);
 
 // compile_measured.c. `update`, a launch's own `measured`, is laid over `measured`; either may be null.
-// `recorded` has the keys that give the recorded shape where those two do not.
+// `recorded` has the keys that give the recorded shape where those two do not, and `own` the kernel's.
 bool gs_compile_measured(gs_compiler *compiler, const gs_node *measured, const gs_node *update,
-                         const gs_kernel_keys *recorded, gs_kernel *kernel);
+                         const gs_kernel_keys *recorded, const gs_kernel_keys *own, gs_kernel *kernel);
+
+// compile_operator.c. An operator gives the kernel its shape too.
+bool gs_compile_operator(gs_compiler *compiler, const gs_node *map, const gs_kernel_keys *keys,
+                         gs_kernel *kernel);
+// `precision` and `scale_batch`: a job's, and then a kernel's, with its `inputs`.
+bool gs_read_change_of_job(gs_compiler *compiler, const gs_node *precision, const gs_node *scale);
+bool gs_read_change(gs_compiler *compiler, const gs_kernel_keys *keys, gs_change *change);
+// For the kernels and the jobs that those keys cannot change. `asked` is one of the job's two, or null.
+bool gs_refuse_change(const gs_kernel_keys *keys, gs_error *error);
+bool gs_check_change_of_job(gs_compiler *compiler, size_t first_kernel, const gs_node *asked);
 
 // compile_steps.c: adds one host thread.
 bool gs_compile_thread(gs_compiler *compiler, const gs_node *program);

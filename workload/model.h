@@ -77,6 +77,7 @@ typedef struct gs_job {
     gs_time interval; // the period, or the mean
     uint64_t seed;
     gs_time deadline; // or GS_NONE
+    gs_change change; // for all its kernels
 } gs_job;
 
 typedef enum gs_share {

@@ -125,7 +125,11 @@ static void drop_call_time(gs_node *step, void *context) {
 static void override_within(gs_node *scenario, const char *key) {
     if (gs_find_parameter(key))
         visit_program(scenario, drop_call_time, (void *)key);
-    if (!gs_find_parameter(key) && strcmp(key, "host_speed") != 0 && strcmp(key, "graph") != 0)
+    static const char *const also_of_jobs[] = {"host_speed", "graph", "precision", "scale_batch"};
+    bool of_jobs = gs_find_parameter(key);
+    for (size_t i = 0; i < GS_COUNT_OF(also_of_jobs); i++)
+        of_jobs |= !strcmp(key, also_of_jobs[i]);
+    if (!of_jobs)
         return;
     const gs_node *jobs = gs_node_get(scenario, "jobs");
     for (gs_node *job = jobs ? jobs->first : NULL; job; job = job->next) {

@@ -7,14 +7,27 @@ static bool has_bf16(const gs_device *device) {
 
 // What was recorded on a GPU without bf16 ran in fp16, and so needs no stand-in.
 static bool may_need_bf16(const gs_kernel *kernel) {
-    return kernel->work.flops > 0 && kernel->work.type == GS_FLOP_BF16 &&
-           (!kernel->measured || has_bf16(kernel->measured->device));
+    const gs_measured *measured = kernel->measured;
+    if (kernel->work.flops <= 0 || kernel->work.type != GS_FLOP_BF16)
+        return false;
+    if (measured && measured->change.precision != GS_UNKNOWN_TYPE)
+        return measured->change.precision == GS_FLOP_BF16;
+    return !measured ||
+           (measured->planned ? measured->planned->type == GS_FLOP_BF16 : has_bf16(measured->device));
+}
+
+// fp64 on tensor cores and off them is the same arithmetic, and so are the two 16-bit types to a trace.
+static bool runs_in_wider_type(const gs_kernel *kernel) {
+    gs_flop_type asked = kernel->counts.asked_type;
+    return kernel->measured && kernel->work.flops > 0 && asked != GS_FLOP_FP64_TENSOR &&
+           asked > GS_FLOP_FP16 && asked != kernel->work.type;
 }
 
 static const gs_kernel *first_stood_in_for(const gs_model *model) {
-    for (size_t i = 0; i < model->kernels.count && !has_bf16(&model->device); i++)
-        if (may_need_bf16(&model->kernels.items[i]))
-            return &model->kernels.items[i];
+    for (const gs_kernel *kernel = model->kernels.items; kernel < model->kernels.items + model->kernels.count;
+         kernel++)
+        if (runs_in_wider_type(kernel) || (!has_bf16(&model->device) && may_need_bf16(kernel)))
+            return kernel;
     return NULL;
 }
 
@@ -24,7 +37,12 @@ bool gs_has_stand_ins(const gs_model *model) {
 
 void gs_warn_of_stand_ins(const gs_model *model, const gs_listener *listener) {
     const gs_kernel *kernel = first_stood_in_for(model);
-    if (kernel)
+    if (kernel && runs_in_wider_type(kernel))
+        gs_warn_at(listener, (gs_place){0},
+                   "%s has no tensor cores for %s, so kernels such as '%.100s' run in %s there",
+                   model->device.name, gs_flop_type_names[kernel->counts.asked_type], kernel->name,
+                   kernel->work.type == GS_FLOP_BF16 ? "16 bits" : gs_flop_type_names[kernel->work.type]);
+    else if (kernel)
         gs_warn_at(
             listener, (gs_place){0},
             "%s has no bf16 tensor cores, so its fp16 tensor rate stands in for kernels such as '%.100s'; "

@@ -12,6 +12,7 @@ sources:
   fluid: ProjectPhysX/FluidX3D, benchmark table
   mamf: stas00/ml-engineering, best GEMM, divided by the SMs
   specs: gmasse/gpu-specs, data sheets
+  operators: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur
 sms: {value: 108, published: query}
 clock: {value: 1410MHz, published: query}
 gpcs: {value: [16, 16, 16, 16, 16, 14, 14], assumed: an even spread over 7 GPCs}
@@ -30,3 +31,10 @@ memset_bandwidth: {value: 1776GB/s, assumed: as fast as reading}
 memory_size: {value: 80GiB, published: specs}
 power_limit: {value: 400W, published: specs}
 rated_bf16: {value: 2.889TFLOP/s, published: specs}
+product_tensor_share: {value: 0.949, published: operators}
+product_bandwidth_share: {value: 0.797, published: operators}
+product_fixed_time: {value: 3.84us, published: operators}
+attention_share: {value: 0.981, published: operators}
+attention_bandwidth_share: {value: 0.584, published: operators}
+library_spread: {value: 0.134, published: operators}
+product_throttling: {value: 1.02, published: operators}

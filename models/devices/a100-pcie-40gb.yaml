@@ -7,6 +7,7 @@ notes: A100 as a PCIe card with 40 GB.
 sources:
   mt4g: caps-tum/mt4g, sample results
   specs: gmasse/gpu-specs, data sheets
+  operators: fitted to operator times in sitar-lab/NeuSight
 sms: {value: 108, published: mt4g}
 clock: {value: 1410MHz, published: mt4g}
 gpcs: {value: [16, 16, 16, 16, 16, 14, 14], assumed: an even spread over 7 GPCs}
@@ -19,3 +20,5 @@ bf16_peak: {times: 0.75, of: rated_bf16, assumed: "the 80 GB card's share of the
 l2_read_bandwidth: {value: 5370GB/s, assumed: as A100 SXM4}
 dram_read_bandwidth: {value: 1543GB/s, assumed: as A100 SXM4 with 40 GB}
 dram_copy_bandwidth: {value: 1457GB/s, assumed: as A100 SXM4 with 40 GB}
+product_fp32_share: {value: 0.861, published: operators}
+library_spread: {value: 0.111, published: operators}

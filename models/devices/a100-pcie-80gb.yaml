@@ -8,6 +8,7 @@ sources:
   specs: gmasse/gpu-specs, data sheets
   book: stas00/ml-engineering, data sheets
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
+  operators: fitted to operator times in sitar-lab/NeuSight
 sms: {value: 108, published: specs}
 clock: {value: 1410MHz, published: book}
 gpcs: {value: [16, 16, 16, 16, 16, 14, 14], assumed: an even spread over 7 GPCs}
@@ -18,3 +19,5 @@ dram_pin_bandwidth: {value: 1935GB/s, published: specs}
 rated_bf16: {value: 2.889TFLOP/s, published: specs}
 bf16_peak: {value: 2.374TFLOP/s, published: gemm}
 l2_read_bandwidth: {value: 5370GB/s, assumed: as A100 SXM4}
+product_fp32_share: {value: 0.947, published: operators}
+library_spread: {value: 0.111, published: operators}

@@ -10,6 +10,7 @@ sources:
   cache: RRZE-HPC/gpu-benches, gpu-cache
   fluid: ProjectPhysX/FluidX3D, benchmark table
   sheets: voidful/gpu-info-api, data sheets
+  operators: fitted to operator times in microsoft/vidur
 sms: {value: 84, published: query}
 clock: {value: 1740MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 12, 12, 12], assumed: an even spread over 7 GPCs}
@@ -28,3 +29,7 @@ memset_bandwidth: {value: 680GB/s, assumed: as fast as reading}
 memory_size: {value: 48GiB, published: sheets}
 power_limit: {value: 300W, published: sheets}
 rated_bf16: {value: 1.782TFLOP/s, published: sheets}
+product_tensor_share: {value: 0.977, published: operators}
+product_bandwidth_share: {value: 0.79, published: operators}
+library_spread: {value: 0.0933, published: operators}
+product_throttling: {value: 1.06, published: operators}

@@ -8,6 +8,7 @@ sources:
   fluid: ProjectPhysX/FluidX3D, benchmark table
   mamf: stas00/ml-engineering, best GEMM, divided by the SMs
   book: stas00/ml-engineering, data sheets
+  operators: fitted to operator times in ai-dynamo/aiconfigurator
 sms: {value: 148, published: PyTorch device record in AMD-AGI/TraceLens}
 clock: {value: 1965MHz, published: stas00/ml-engineering}
 gpcs: {value: [20, 20, 18, 18, 18, 18, 18, 18], assumed: an even spread over 8 GPCs}
@@ -26,3 +27,10 @@ memset_bandwidth: {value: 6830GB/s, assumed: as fast as reading}
 memory_size: {value: 180GiB, published: book}
 power_limit: {value: 1000W, published: book}
 rated_bf16: {value: 15.2TFLOP/s, published: book}
+product_tensor_share: {value: 1.04, published: operators}
+product_bandwidth_share: {value: 0.926, published: operators}
+product_fixed_time: {value: 2.03us, published: operators}
+attention_share: {value: 1.22, published: operators}
+attention_bandwidth_share: {value: 1.15, published: operators}
+library_spread: {value: 0.113, published: operators}
+product_throttling: {value: 1.3, published: operators}

@@ -4,9 +4,10 @@ title: NVIDIA GB200
 extends: cc-10.0
 notes: One of the two GPUs of a GB200 superchip, with 186 GB.
 sources:
+  operators: fitted to operator times in ai-dynamo/aiconfigurator
   book: stas00/ml-engineering, data sheets
   mamf: stas00/ml-engineering, best GEMM, divided by the SMs
-sms: {value: 152, assumed: the count that programs written for it expect}
+sms: {value: 152, published: a PyTorch device record}
 clock: {value: 2062MHz, published: book}
 gpcs: {value: [20, 20, 20, 20, 18, 18, 18, 18], assumed: an even spread over 8 GPCs}
 l2_size: {value: 126.5MiB, assumed: as B200}
@@ -19,3 +20,10 @@ l2_read_bandwidth: {value: 16660GB/s, assumed: "B200's, by SMs and clock"}
 fp8_peak: {value: 23.79TFLOP/s, published: mamf}
 dram_read_bandwidth: {value: 7100GB/s, assumed: "2% above B200, as its streaming GEMMs in ai-dynamo/aiconfigurator"}
 link: {value: nvlink-c2c, assumed: it is part of a superchip with a Grace CPU}
+product_tensor_share: {value: 1.08, published: operators}
+product_bandwidth_share: {value: 0.938, published: operators}
+product_fixed_time: {value: 2.01us, published: operators}
+attention_share: {value: 1.27, published: operators}
+attention_bandwidth_share: {value: 1.14, published: operators}
+library_spread: {value: 0.108, published: operators}
+product_throttling: {value: 1.38, published: operators}

@@ -461,3 +461,10 @@ memory_size: {value: 141GiB, published: 'stas00/ml-engineering, data sheets'}
 power_limit: {value: 700W, published: 'stas00/ml-engineering, data sheets'}
 rated_bf16: {value: 7.492TFLOP/s, published: 'stas00/ml-engineering, data sheets'}
 link: {value: pcie5, assumed: usual for this architecture}
+product_tensor_share: {value: 1.03, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
+product_bandwidth_share: {value: 0.849, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
+product_fixed_time: {value: 2.95us, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
+attention_share: {value: 0.981, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
+attention_bandwidth_share: {value: 0.893, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
+library_spread: {value: 0.106, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
+product_throttling: {value: 1.32, published: "fitted to operator times in ai-dynamo/aiconfigurator"}

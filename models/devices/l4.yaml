@@ -8,6 +8,7 @@ sources:
   fluid: ProjectPhysX/FluidX3D, benchmark table
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
   sheets: voidful/gpu-info-api, data sheets
+  operators: fitted to operator times in sitar-lab/NeuSight
 sms: {value: 58, published: query}
 clock: {value: 2040MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 10], assumed: an even spread over 5 GPCs}
@@ -26,3 +27,5 @@ memset_bandwidth: {value: 247GB/s, assumed: as fast as reading}
 memory_size: {value: 24GiB, published: sheets}
 power_limit: {value: 72W, published: sheets}
 rated_bf16: {value: 2.086TFLOP/s, published: sheets}
+product_fp32_share: {value: 0.304, published: operators}
+library_spread: {value: 0.241, published: operators}

@@ -10,6 +10,7 @@ sources:
   fluid: ProjectPhysX/FluidX3D, benchmark table
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
   book: stas00/ml-engineering, data sheets
+  operators: fitted to operator times in ai-dynamo/aiconfigurator
 sms: {value: 142, published: query}
 clock: {value: 2520MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 10], assumed: an even spread over 12 GPCs}
@@ -28,3 +29,10 @@ memset_bandwidth: {value: 845GB/s, assumed: as fast as reading}
 memory_size: {value: 48GiB, published: book}
 power_limit: {value: 350W, published: book}
 rated_bf16: {value: 2.549TFLOP/s, published: book}
+product_tensor_share: {value: 1.02, published: operators}
+product_bandwidth_share: {value: 0.796, published: operators}
+product_fixed_time: {value: 1.66us, published: operators}
+attention_share: {value: 0.881, published: operators}
+attention_bandwidth_share: {value: 0.829, published: operators}
+library_spread: {value: 0.185, published: operators}
+product_throttling: {value: 1.29, published: operators}

@@ -11,6 +11,7 @@ sources:
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
   sheets: voidful/gpu-info-api, data sheets
   mfu: karpathy/llm.c, rates from NVIDIA's white papers
+  operators: fitted to operator times in casys-kaist/LLMServingSim
 sms: {value: 128, published: query}
 clock: {value: 2520MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 12, 12, 12, 12, 12, 10, 10], assumed: an even spread over 11 GPCs}
@@ -31,3 +32,6 @@ memory_size: {value: 24GiB, published: sheets}
 power_limit: {value: 450W, published: sheets}
 rated_bf16: {value: 1.291TFLOP/s, published: mfu}
 int8_peak: {times: 4, of: bf16_peak, assumed: GeForce cards do not halve the int8 rate}
+product_tensor_share: {value: 0.978, published: operators}
+product_bandwidth_share: {value: 0.982, published: operators}
+library_spread: {value: 0.0575, published: operators}

@@ -7,6 +7,7 @@ notes: T4. It draws at most 70 W, so long heavy kernels run below this clock.
 sources:
   clpeak: krrishnarraj/clpeak, results
   sheets: voidful/gpu-info-api, data sheets
+  operators: fitted to operator times in sitar-lab/NeuSight
 sms: {value: 40, published: clpeak}
 clock: {value: 1590MHz, published: clpeak}
 gpcs: {value: [8, 8, 8, 8, 8], assumed: an even spread over 5 GPCs}
@@ -25,3 +26,5 @@ memset_bandwidth: {value: 263GB/s, assumed: as fast as reading}
 memory_size: {value: 16GiB, published: sheets}
 power_limit: {value: 70W, published: sheets}
 rated_bf16: {value: 1.62TFLOP/s, published: sheets}
+product_fp32_share: {value: 0.482, published: operators}
+library_spread: {value: 0.259, published: operators}

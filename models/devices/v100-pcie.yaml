@@ -10,6 +10,7 @@ sources:
   clpeak: krrishnarraj/clpeak, results
   fluid: ProjectPhysX/FluidX3D, benchmark table
   specs: gmasse/gpu-specs, data sheets
+  operators: fitted to operator times in sitar-lab/NeuSight
 sms: {value: 80, published: clpeak}
 clock: {value: 1380MHz, published: chase}
 gpcs: {value: [14, 14, 14, 14, 12, 12], assumed: an even spread over 6 GPCs}
@@ -28,3 +29,5 @@ memset_bandwidth: {value: 867GB/s, assumed: as fast as reading}
 memory_size: {value: 16GiB, published: specs}
 power_limit: {value: 250W, published: specs}
 rated_bf16: {value: 1.4TFLOP/s, published: specs}
+product_fp32_share: {value: 0.963, published: operators}
+library_spread: {value: 0.0916, published: operators}

@@ -42,17 +42,22 @@ bool gs_fit_to_device(gs_kernel *kernel, const gs_device *device, const gs_parti
     return true;
 }
 
-void gs_follow_chip(gs_kernel *kernel, const gs_traits *traits, int sm_count) {
-    const gs_measured *measured = kernel->measured;
+static bool is_sized_to_chip(const gs_measured *measured, const gs_traits *traits) {
     int64_t blocks = measured->shape.blocks, sms = measured->sms;
-    if (kernel->persistent || kernel->blocks != blocks || sm_count == sms || traits->is[GS_FLAG_HOLDS])
-        return;
     bool nearly_all = blocks <= sms && (double)blocks >= gs_assumed.least_of_a_chip * (double)sms;
     // A multiple of a count such as 108 or 132 is no accident; one of 16 or 64 may well be.
     bool telling = sms > 16 && (sms & (sms - 1)) && blocks % sms == 0 && blocks / sms <= GS_WARP_SIZE;
-    if (!telling && !(nearly_all && traits->is[GS_FLAG_CHIP_SIZED]))
+    return !measured->planned && (telling || (nearly_all && traits->is[GS_FLAG_CHIP_SIZED]));
+}
+
+void gs_scale_recorded_grid(gs_kernel *kernel, const gs_traits *traits, int sm_count, double size) {
+    const gs_measured *measured = kernel->measured;
+    if (kernel->persistent || kernel->blocks != measured->shape.blocks || traits->is[GS_FLAG_HOLDS])
         return;
-    int64_t clusters = llround((double)blocks * sm_count / (double)sms) / kernel->cluster;
+    double scale = is_sized_to_chip(measured, traits) ? (double)sm_count / measured->sms : size;
+    if (scale == 1)
+        return;
+    int64_t clusters = llround(fmin((double)kernel->blocks * scale, INT32_MAX)) / kernel->cluster;
     kernel->blocks = GS_MAX(clusters, 1) * kernel->cluster;
     kernel->grid[0] = (int)kernel->blocks;
     kernel->grid[1] = kernel->grid[2] = 1;
@@ -70,4 +75,17 @@ void gs_take_work(gs_kernel *kernel, const gs_kernel *fitted) {
     kernel->tiles = fitted->tiles;
     kernel->dispatch_speedup = fitted->dispatch_speedup;
     gs_scale_work(&kernel->work, fitted->items / kernel->items);
+}
+
+void gs_change_work(gs_kernel *kernel, const gs_forecast *forecast) {
+    double bytes = forecast->size * forecast->width;
+    gs_scale_work(&kernel->work, forecast->size);
+    kernel->work.flops *= forecast->throttling;
+    kernel->work.load_bytes *= forecast->width * forecast->rereads;
+    kernel->work.store_bytes *= forecast->width;
+    kernel->work.bytes_in_flight *= forecast->width * forecast->rereads;
+    kernel->footprint *= bytes;
+    kernel->cold &= forecast->cold;
+    kernel->counts.flops *= forecast->size;
+    kernel->counts.bytes *= bytes;
 }

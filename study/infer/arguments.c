@@ -13,24 +13,27 @@ static const struct {
     const char *part;
     double bytes;
     gs_flop_type type;
+    bool is_float;
 } element_types[] = {
-    {"complex<double", 16, GS_FLOP_FP64},
-    {"complex<float", 8, GS_FLOP_FP32},
-    {"OpaqueType<8", 8, GS_FLOP_FP64},
-    {"OpaqueType<4", 4, GS_FLOP_FP32},
-    {"OpaqueType<2", 2, GS_FLOP_BF16},
-    {"OpaqueType<1", 1, GS_FLOP_FP8},
-    {"Float8", 1, GS_FLOP_FP8},
-    {"BFloat16", 2, GS_FLOP_BF16},
-    {"Half", 2, GS_FLOP_BF16},
-    {"half", 2, GS_FLOP_BF16},
-    {"double", 8, GS_FLOP_FP64},
-    {"float", 4, GS_FLOP_FP32},
-    {"long", 8, GS_FLOP_FP32},
-    {"short", 2, GS_FLOP_FP32},
-    {"int", 4, GS_FLOP_FP32},
-    {"bool", 1, GS_FLOP_FP8},
-    {"char", 1, GS_FLOP_FP8},
+    {"complex<double", 16, GS_FLOP_FP64, false},
+    {"complex<float", 8, GS_FLOP_FP32, false},
+    {"OpaqueType<8", 8, GS_FLOP_FP64, false},
+    {"OpaqueType<4", 4, GS_FLOP_FP32, true},
+    {"OpaqueType<2", 2, GS_FLOP_BF16, true},
+    {"OpaqueType<1", 1, GS_FLOP_FP8, false},
+    {"Float4", 1, GS_FLOP_FP4, false},
+    {"Float8", 1, GS_FLOP_FP8, false},
+    {"BFloat16", 2, GS_FLOP_BF16, true},
+    {"bfloat16", 2, GS_FLOP_BF16, true},
+    {"Half", 2, GS_FLOP_BF16, true},
+    {"half", 2, GS_FLOP_BF16, true},
+    {"double", 8, GS_FLOP_FP64, true},
+    {"float", 4, GS_FLOP_FP32, true},
+    {"long", 8, GS_FLOP_FP32, false},
+    {"short", 2, GS_FLOP_FP32, false},
+    {"int", 4, GS_FLOP_FP32, false},
+    {"bool", 1, GS_FLOP_FP8, false},
+    {"char", 1, GS_FLOP_INT8, false},
 };
 
 static bool find_type(const char *name, size_t length, gs_argument *argument) {
@@ -38,9 +41,15 @@ static bool find_type(const char *name, size_t length, gs_argument *argument) {
         if (memmem(name, length, element_types[i].part, strlen(element_types[i].part))) {
             argument->element_bytes = element_types[i].bytes;
             argument->type = element_types[i].type;
+            argument->is_float = element_types[i].is_float;
             return true;
         }
     return false;
+}
+
+double gs_float_bytes_in(const char *symbol) {
+    gs_argument argument = {0};
+    return find_type(symbol, strlen(symbol), &argument) && argument.is_float ? argument.element_bytes : 0;
 }
 
 // The sizes are those of the last tensor of a list.

@@ -15,9 +15,12 @@ typedef struct gs_argument {
     double elements; // of all the tensors of a list
     double element_bytes;
     gs_flop_type type; // in which a matrix product of it is done
+    bool is_float;     // a tensor of floating-point numbers of 16 bits or more
     bool is_fraction;  // a number with a point
 } gs_argument;
 
+// Of the floating-point numbers that a kernel's name shows it to work on; 0 if it shows none.
+double gs_float_bytes_in(const char *symbol);
 // Returns how many it read. What it cannot make out is an argument that is no tensor and holds no number.
 // `symbol` gives the type of tensors for which the text names none.
 int gs_read_arguments(const char *text, const char *symbol, gs_argument arguments[GS_MAX_ARGUMENTS]);

@@ -2,7 +2,12 @@
 #pragma once
 
 #define GS_DERIVED "tuned on validate/pytorch/derivation"
+#define GS_PUBLIC "tuned on published times of operators"
+#define GS_CHANGED "tuned on validate/what_if/derivation"
 #define GS_JUDGED "an estimate"
+
+// Deviations on either side of the mean that hold nine values in ten.
+#define GS_NINE_IN_TEN 1.645
 
 // clang-format off
 #define GS_ASSUMPTIONS(X) \
@@ -26,8 +31,12 @@
       "the time that the best code takes, over what its FLOPs need") \
     X(math_store_discount, 0.3, GS_DERIVED, \
       "how much less a product's stores count towards full memory, as they follow its arithmetic") \
-    X(math_fills_from, 0.81, GS_DERIVED, \
-      "the least load from which memory alone bounds a product") \
+    X(math_fills_from, 0.65, GS_DERIVED, \
+      "the least load from which memory begins to bound a product") \
+    X(math_fills_to, 0.93, GS_DERIVED, \
+      "and that from which memory alone does") \
+    X(math_ramp_seconds, 3e-06, GS_DERIVED, \
+      "the time in which a product fills and empties its pipeline, and so leaves memory idle") \
     X(math_writes, 0.25, GS_JUDGED, \
       "a product's stores against other kernels', where no shapes are known") \
     X(clearly_math, 0.7, GS_JUDGED, \
@@ -48,6 +57,8 @@
       "the most of an SM's bandwidth that a kernel is taken to use") \
     X(most_of_dispatch, 0.97, GS_JUDGED, \
       "the most of a kernel's time that dispatch is taken to need") \
+    X(most_use_in_dispatch, 0.6, GS_DERIVED, \
+      "the most of the bandwidth that is guessed for a kernel which dispatch bounds") \
     X(dirty_l2, 0.35, GS_DERIVED, \
       "the share of L2 that a kernel which only reads must write back for earlier ones") \
     X(counted_full, 0.9, GS_JUDGED, \
@@ -71,7 +82,75 @@
     X(unseen_slowdown, 3.0, GS_JUDGED, \
       "by up to this factor") \
     X(unseen_slowdown_by_name, 1.2, GS_JUDGED, \
-      "or by this one, where its arguments are unknown")
+      "or by this one, where its arguments are unknown") \
+    X(pending_writes, 0.5, GS_PUBLIC, \
+      "the share of a block's output that takes room in L2 before it has read its data again") \
+    X(l1_fits_share, 0.65, GS_PUBLIC, \
+      "rows of up to this share of the largest carve-out stay in L1 between two passes") \
+    X(table_bytes_per_cycle, 11, GS_JUDGED, \
+      "DRAM bytes per SM and cycle of the GPU for which the table's shares hold") \
+    X(sooner_full, 0.3, GS_PUBLIC, \
+      "how far a kernel's `full` falls as a GPU's bandwidth per SM and cycle falls to nothing") \
+    X(margin_in_l2, 1.5, GS_DERIVED, \
+      "data that came from DRAM moves into a larger L2 only if it fits this many times") \
+    X(kept_on_other_chips, 0.25, GS_PUBLIC, \
+      "the share of a small miss of the plan on the recording GPU that holds on another chip") \
+    X(kept_in_other_shapes, 0.5, GS_CHANGED, \
+      "the same for another shape or type") \
+    X(large_miss, 0.5, GS_PUBLIC, \
+      "a miss whose logarithm is well beyond this is kept whole") \
+    X(likely_keys, 1024, GS_JUDGED, \
+      "the length of the sequence, in attention without shapes") \
+    X(likely_taps, 4, GS_JUDGED, \
+      "how often a convolution without shapes uses each pixel") \
+    X(least_spread, 0.1, GS_PUBLIC, \
+      "the least deviation of a planned time, however well the GPU's measurements fit") \
+    X(data_sheet_spread, 0.21, GS_PUBLIC, \
+      "that of a kind of operator that was not measured on the GPU") \
+    X(unfitted_spread, 0.12, GS_CHANGED, \
+      "what convolutions, passes, and types other than bf16 and fp32 add to it") \
+    X(relative_spread, 0.3, GS_JUDGED, \
+      "what a GPU adds whose data sheet is guessed from a similar one") \
+    X(older_attention, 0.1, GS_JUDGED, \
+      "what the use of an older attention kernel adds, on the slow side") \
+    X(weak_attention, 0.7, GS_JUDGED, \
+      "below this share, a GPU's attention was measured with a slow kernel") \
+    X(usual_attention, 0.95, GS_JUDGED, \
+      "the share that a good one reaches") \
+    X(doubt_of_miss, 0.3, GS_PUBLIC, \
+      "the share of the plan's miss on the recording GPU that adds to the deviation") \
+    X(library_on_same_chip, 0.05, GS_PUBLIC, \
+      "the deviation of a library's kernel between GPUs of one chip") \
+    X(weight_of_new_shapes, 0.7, GS_CHANGED, \
+      "the share of a plan's deviation that counts for another shape on one chip") \
+    X(weight_without_shapes, 0.7, GS_PUBLIC, \
+      "the same for the recording GPU's, where the time gave the size") \
+    X(weight_of_likely_shapes, 0.25, GS_PUBLIC, \
+      "the share of the way to a wholly compute- or memory-bound time that counts as a deviation, without shapes") \
+    X(weight_when_open, 0.3, GS_DERIVED, \
+      "the same for any other kernel whose bottleneck is unknown") \
+    X(weight_by_name, 0.5, GS_PUBLIC, \
+      "the same on another chip, if nothing is known of its traffic") \
+    X(weight_when_settled, 0.08, GS_PUBLIC, \
+      "the same for one whose bottleneck is known") \
+    X(fixed_seconds, 2e-06, GS_JUDGED, \
+      "the part of a kernel's time that neither SMs nor memory bound") \
+    X(code_on_same_chip, 0.02, GS_DERIVED, \
+      "the deviation of a kernel that keeps its code, between GPUs of one chip") \
+    X(code_on_other_chips, 0.1, GS_PUBLIC, \
+      "the same between chips") \
+    X(code_on_data_sheets, 0.04, GS_PUBLIC, \
+      "what it grows by if no operators were measured on one of the GPUs") \
+    X(code_when_changed, 0.06, GS_CHANGED, \
+      "its deviation in another size or type") \
+    X(convolution_helpers, 1, GS_CHANGED, \
+      "the deviation, on the fast side, of the other kernels of an fp32 convolution in another type") \
+    X(common_of_plans, 0.3, GS_JUDGED, \
+      "the share of a plan's variance that all kernels of a program have in common") \
+    X(common_of_data_sheets, 0.6, GS_JUDGED, \
+      "the same where parameters of the GPU are in doubt") \
+    X(common_of_bottlenecks, 0.1, GS_DERIVED, \
+      "the same for guesses at bottlenecks, and between GPUs of one chip")
 // clang-format on
 
 #define GS_ASSUMPTION_MEMBER(name, value, basis, meaning) double name;

@@ -17,6 +17,7 @@ typedef struct budget {
 
     double sharers; // warps of a sub-partition
     bool dispatch_bound;
+    double feed; // its bandwidth per SM and cycle, as a share of that for which the table holds; at most 1
 } budget;
 
 typedef struct traffic {
@@ -54,7 +55,8 @@ static budget budget_of(gs_kernel *kernel, gs_time time) {
                     .item_cycles = (cycles - refills / kernel->dispatch_speedup) / waves,
 
                     .sharers = ceil(resident * warps / device->subpartitions),
-                    .dispatch_bound = dispatch > 0.95};
+                    .dispatch_bound = dispatch > 0.95,
+.feed = fmin(1, device->dram.copy_bandwidth / (sms * device->clock) / gs_assumed.table_bytes_per_cycle)};
 }
 
 // With no sizes, the table says how much of the bandwidth such kernels take.
@@ -64,6 +66,8 @@ static void guess_bytes(gs_evidence *evidence, const budget *plan, gs_guess gues
                                                       : trait[GS_TRAIT_WRITES];
     double store_share = writes / fmax(trait[GS_TRAIT_READS] + writes, 1);
     double use = guess == GS_GUESS_COMPUTE ? 0 : guess == GS_GUESS_MEMORY ? 1.1 : trait[GS_TRAIT_DRAM];
+    if (plan->dispatch_bound)
+        use = fmin(use, gs_assumed.most_use_in_dispatch);
     double reach =
         gs_bandwidth_at(plan->device, GS_DRAM, store_share, gs_assumed.full_slowdown) * plan->seconds;
     double bytes = fmin(use * reach * fmin(1, 2 * plan->busy_sms / plan->device->sms),
@@ -96,11 +100,14 @@ static traffic traffic_of(const gs_evidence *evidence, const budget *plan) {
     double full = evidence->traits.of[GS_TRAIT_FULL];
     double deep_use = full < 1 ? use_at(plan, bytes, dram_share, store_share, gs_assumed.deep_slowdown) : use;
     use = full < 1 ? use : fmin(use, 1);
+    double filling = gs_assumed.filling;
     if (evidence->traits.is[GS_FLAG_MATH]) {
         full = fmax(full, gs_assumed.math_fills_from);
+        filling = fmax(gs_assumed.math_fills_to - full, filling);
+        use *= 1 + fmin(gs_assumed.math_ramp_seconds / plan->seconds, 0.5) * (evidence->source != GS_FROM_NAME);
         use *= 1 - gs_assumed.math_store_discount * fmax(2 * store_share - 1, 0);
     }
-    double filled = clamp((use - full) / gs_assumed.filling, 0, 1);
+    double filled = clamp((use - full) / filling, 0, 1);
     double factor = deep_use > 1 ? 1 / deep_use : 1 + filled * (1 / deep_use - 1);
     double through_sms =
         gs_assumed.most_of_sm_bandwidth * plan->busy_sms * device->sm_bandwidth * plan->seconds / bytes;
@@ -190,7 +197,7 @@ static gs_limiter fill_with_waits(gs_kernel *kernel, const gs_evidence *evidence
                                   const traffic *memory) {
     const double *trait = evidence->traits.of;
     double beyond = fmax(memory->use - trait[GS_TRAIT_FULL] - gs_assumed.filling, 0);
-    double busy = fmax(1 - gs_assumed.spare_slope * beyond, gs_assumed.least_busy),
+    double busy = fmax(1 - gs_assumed.spare_slope * beyond, gs_assumed.least_busy * plan->feed),
            cycles = busy * plan->item_cycles;
     double waits = memory->use > 0 ? fmax(trait[GS_TRAIT_WAITS],
                                           gs_assumed.least_waits_when_full * memory->filled * (beyond > 0))
@@ -239,10 +246,20 @@ static void allow_for_long_blocks(gs_evidence *evidence, const budget *plan) {
     trait[GS_TRAIT_FULL] -= weight * 2 * gs_assumed.filling;
 }
 
+// The same code fills a narrower memory sooner, with its SMs less busy.
+static void allow_for_narrow_memory(gs_evidence *evidence, const budget *plan) {
+    double *trait = evidence->traits.of;
+    if (evidence->traits.is[GS_FLAG_MATH] || evidence->source == GS_FROM_COUNTERS)
+        return;
+    trait[GS_TRAIT_FULL] -= gs_assumed.sooner_full * (1 - plan->feed);
+    trait[GS_TRAIT_DRAM] = fmin(1, trait[GS_TRAIT_DRAM] * pow(plan->feed, -gs_assumed.sooner_full));
+}
+
 gs_estimate gs_estimate_work(gs_kernel *kernel, const gs_evidence *known, gs_time time, gs_guess guess) {
     budget plan = budget_of(kernel, time);
     gs_evidence evidence = *known;
     allow_for_long_blocks(&evidence, &plan);
+    allow_for_narrow_memory(&evidence, &plan);
     bool open = is_open(&evidence, &plan);
     guess = open ? guess : GS_GUESS_LIKELY;
     lean(&evidence, guess);

@@ -2,8 +2,10 @@
 
 #include <math.h>
 
+#include "models/library.h"
 #include "models/memory.h"
 #include "models/occupancy.h"
+#include "study/infer/arguments.h"
 #include "study/infer/assumptions.h"
 
 double gs_bandwidth_at(const gs_device *device, gs_level level, double store_share, double slowdown) {
@@ -17,24 +19,27 @@ double gs_bandwidth_at(const gs_device *device, gs_level level, double store_sha
     return fmax(low, 0.01) * gs_level_bandwidth(device, level, store_share);
 }
 
-gs_flop_type gs_type_on(const gs_device *device, gs_flop_type type) {
-    static const gs_flop_type wider[GS_FLOP_TYPE_COUNT] = {
-        [GS_FLOP_FP4] = GS_FLOP_FP8,   [GS_FLOP_INT8] = GS_FLOP_BF16, [GS_FLOP_FP64_TENSOR] = GS_FLOP_FP64,
-        [GS_FLOP_FP8] = GS_FLOP_BF16,  [GS_FLOP_BF16] = GS_FLOP_FP16, [GS_FLOP_FP16] = GS_FLOP_FP32,
-        [GS_FLOP_TF32] = GS_FLOP_FP32, [GS_FLOP_FP64] = GS_FLOP_FP32};
-    while (type != GS_FLOP_FP32 && device->peak_flops[type] <= 0)
-        type = wider[type];
-    return type;
+static double missed_share(double share_of_cache, double fits, double spills) {
+    return fmin(1, fmax(0, share_of_cache - fits) / fmax(spills - fits, 0.01));
 }
 
-// Of the passes after the first: what the resident blocks read together may fit in L2.
-static double missed_share(const gs_kernel *kernel, double bytes) {
-    const gs_device *device = kernel->measured->device;
-    double resident = (double)kernel->measured->sms * gs_occupancy_of(device, kernel).blocks_per_sm;
-    double share_of_l2 =
-        bytes * fmin(1, resident / (double)kernel->blocks) / fmax((double)device->l2_size, 1);
-    return fmin(1, fmax(0, share_of_l2 - device->l2_fits_share) /
-                       fmax(device->l2_spills_share - device->l2_fits_share, 0.01));
+// A pass after the first hits if what the resident blocks read fits in their L1, or with their output in L2.
+double gs_read_passes(const gs_evidence *evidence, const gs_kernel *kernel, const gs_device *device, int sms,
+                      double bytes) {
+    const double *trait = evidence->traits.of;
+    if (trait[GS_TRAIT_REREADS] <= 0)
+        return trait[GS_TRAIT_READS];
+    double blocks = (double)kernel->blocks;
+    double resident = bytes * fmin(1, (double)sms * gs_occupancy_of(device, kernel).blocks_per_sm / blocks);
+    double of_l1 = resident / fmin(sms, blocks) / fmax(gs_largest_carveout(device), 1);
+    double of_l2 = resident * (1 + gs_assumed.pending_writes) / fmax((double)device->l2_size, 1);
+    return trait[GS_TRAIT_READS] +
+           trait[GS_TRAIT_REREADS] * fmin(missed_share(of_l1, gs_assumed.l1_fits_share, 1),
+                                          missed_share(of_l2, device->l2_fits_share, device->l2_spills_share));
+}
+
+bool gs_is_cold(const gs_traits *traits, const gs_device *device, double footprint) {
+    return !traits->is[GS_FLAG_CACHED] || footprint > device->l2_fits_share * (double)device->l2_size;
 }
 
 static bool is_once_or_never(double passes) {
@@ -51,12 +56,11 @@ static void use_shapes(gs_evidence *evidence, const gs_kernel *kernel, double se
         return;
     if (evidence->type == GS_UNKNOWN_TYPE)
         evidence->type = operands.type;
-    double loads = operands.read *
-                   (trait[GS_TRAIT_READS] + trait[GS_TRAIT_REREADS] * missed_share(kernel, operands.read));
+    evidence->float_bytes = operands.is_float ? operands.element_bytes : 0;
+    double loads = operands.read * gs_read_passes(evidence, kernel, device, measured->sms, operands.read);
     double stores = operands.written * trait[GS_TRAIT_WRITES];
     double footprint = fmin(loads, operands.read) + fmin(stores, operands.written);
-    bool cold =
-        !evidence->traits.is[GS_FLAG_CACHED] || footprint > device->l2_fits_share * (double)device->l2_size;
+    bool cold = gs_is_cold(&evidence->traits, device, footprint);
     gs_level level = footprint > (double)device->l2_size ? GS_DRAM : GS_L2;
     double most = measured->share < 1 || level == GS_DRAM ? gs_assumed.unbelievable_use : INFINITY;
     if (footprint > most * gs_level_bandwidth(device, level, 0) * seconds)
@@ -64,6 +68,8 @@ static void use_shapes(gs_evidence *evidence, const gs_kernel *kernel, double se
     if (cold && evidence->traits.is[GS_FLAG_CACHED] && stores == 0)
         stores = fmin(gs_assumed.dirty_l2 * (double)device->l2_size, gs_assumed.dirty_l2 * loads);
     evidence->source = GS_FROM_SHAPES;
+    evidence->has_operands = true;
+    evidence->operands = operands;
     evidence->loads = loads;
     evidence->stores = stores;
     evidence->footprint = footprint;
@@ -106,9 +112,7 @@ static void use_totals(gs_evidence *evidence, const gs_measured *measured) {
         double passes =
             evidence->traits.is[GS_FLAG_HOLDS] ? trait[GS_TRAIT_READS] + trait[GS_TRAIT_WRITES] : 1;
         set_bytes(evidence, measured->bytes * passes);
-        evidence->cold =
-            !evidence->traits.is[GS_FLAG_CACHED] ||
-            measured->bytes > measured->device->l2_fits_share * (double)measured->device->l2_size;
+        evidence->cold = gs_is_cold(&evidence->traits, measured->device, measured->bytes);
     }
 }
 
@@ -165,10 +169,38 @@ static void settle_type(gs_evidence *evidence, const gs_measured *measured, doub
         evidence->flops > 1.2 * device->peak_flops[GS_FLOP_FP32] * measured->sms * seconds)
         evidence->type = GS_FLOP_TF32;
     evidence->type = gs_type_on(device, evidence->type);
+    evidence->operands.op.type = evidence->counts.asked_type = evidence->type;
+}
+
+gs_evidence gs_evidence_of_operator(const gs_traits *traits, const gs_device *device, const gs_operator *op) {
+    double read = gs_bytes_read_by(op), written = gs_bytes_written_by(op);
+    double flops = gs_is_tiled(op) ? gs_flops_of(op) : -1;
+    return (gs_evidence){.source = GS_FROM_SHAPES,
+                         .traits = *traits,
+                         .loads = read,
+                         .stores = written,
+                         .footprint = read + written,
+                         .cold = true,
+                         .flops = flops,
+                         .type = gs_library_type(device, op->type),
+                         .counts = {flops, read + written, gs_class_of(traits), true, op->type},
+                         .has_operands = true,
+                         .operands = {.has_operator = true, .op = *op}};
+}
+
+static gs_evidence evidence_of_plan(gs_knowledge *knowledge, const gs_measured *measured) {
+    static const char *const typical_symbols[GS_OP_KIND_COUNT] = {
+        "gemm", "fprop", "flash_fwd", "vectorized_elementwise", "softmax", "layer_norm"};
+    gs_traits traits = gs_traits_of(knowledge, typical_symbols[measured->planned->kind], NULL);
+    gs_evidence evidence = gs_evidence_of_operator(&traits, measured->device, measured->planned);
+    evidence.source = GS_FROM_PLAN;
+    return evidence;
 }
 
 gs_evidence gs_gather_evidence(gs_knowledge *knowledge, const gs_kernel *kernel, gs_time time) {
     const gs_measured *measured = kernel->measured;
+    if (measured->planned)
+        return evidence_of_plan(knowledge, measured);
     gs_traits traits = gs_traits_of(knowledge, gs_symbol_of(kernel), measured->operation);
     gs_evidence evidence = {.source = GS_FROM_NAME,
                             .traits = traits,
@@ -177,6 +209,7 @@ gs_evidence gs_gather_evidence(gs_knowledge *knowledge, const gs_kernel *kernel,
                             .footprint = -1,
                             .flops = -1,
                             .type = traits.type,
+.float_bytes = gs_float_bytes_in(gs_symbol_of(kernel)),
                             .counts = {.flops = -1, .bytes = -1, .kernel_class = gs_class_of(&traits)}};
     double seconds = (double)time / GS_SECOND;
     use_shapes(&evidence, kernel, seconds);

@@ -25,6 +25,7 @@ typedef enum gs_trait_flag {
     GS_FLAG_LIBRARY,    // a library or an autotuner would choose it anew on another GPU
     GS_FLAG_BACKWARD,   // attention's backward pass
     GS_FLAG_DECODE,     // attention of few queries, which streams the keys and values
+    GS_FLAG_ON_WEIGHTS, // its work does not grow with the batch
     GS_FLAG_COUNT
 } gs_trait_flag;
 

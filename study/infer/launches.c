@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "base/random.h"
+#include "study/infer/batch_roles.h"
 #include "study/infer/overlap.h"
 
 // A model keeps each text once, so its address spares hashing it again.
@@ -14,6 +15,19 @@ static uint64_t hash_text(gs_map *hashes, const char *text) {
     if (*hash == GS_ABSENT)
         *hash = (int64_t)(gs_hash_bytes(text, strlen(text)) >> 1);
     return (uint64_t)*hash;
+}
+
+static uint64_t hash_change(gs_map *hashes, const gs_measured *measured) {
+    const gs_change *change = &measured->change;
+    const double numbers[] = {change->precision, change->batch_scale, change->batch_is_given,
+                              measured->shape_is_set};
+    return gs_hash_bytes(numbers, sizeof numbers) ^ hash_text(hashes, change->inputs);
+}
+
+static uint64_t hash_operator(const gs_operator *op) {
+    const double numbers[] = {op->kind,  op->type,   op->batch,    op->m,      op->n,      op->k,
+                              op->group, op->causal, op->backward, op->inputs, op->serving};
+    return gs_hash_bytes(numbers, sizeof numbers);
 }
 
 static uint64_t kin_of(gs_map *hashes, const gs_kernel *kernel) {
@@ -27,6 +41,8 @@ static uint64_t kin_of(gs_map *hashes, const gs_kernel *kernel) {
         *device = (int64_t)hashes->count;
     uint64_t kin = gs_mix((uint64_t)*device) ^ gs_hash_bytes(numbers, sizeof numbers);
     kin = gs_mix(kin) ^ gs_hash_bytes(measured->counters, sizeof measured->counters);
+    kin = gs_mix(kin) ^ (measured->planned ? hash_operator(measured->planned) : 0);
+    kin = gs_mix(kin) ^ hash_change(hashes, measured);
     kin = gs_mix(kin) ^ hash_text(hashes, gs_symbol_of(kernel));
     kin = gs_mix(kin) ^ hash_text(hashes, measured->operation);
     return gs_mix(kin) ^ hash_text(hashes, measured->inputs);
@@ -70,15 +86,19 @@ gs_measured_launches gs_list_measured_launches(const gs_model *model, gs_knowled
         if (model->steps.items[i].kind == GS_STEP_LAUNCH)
             note_step(model, &model->steps.items[i], &launches.items[model->steps.items[i].subject]);
     gs_map hashes = {0};
+    bool scales_batch = false;
     for (size_t i = 0; i < model->kernels.count; i++) {
         const gs_kernel *kernel = &model->kernels.items[i];
         if (!kernel->measured)
             continue;
         launches.items[i].kin = kin_of(&hashes, kernel);
+        scales_batch |= kernel->measured->change.batch_scale != 1;
         launches.items[i].alone = kernel->measured->time;
         launches.items[launches.count++] = launches.items[i];
     }
     gs_map_release(&hashes);
+    if (scales_batch)
+        gs_find_batch_roles(model, knowledge, &launches);
     sort_launches(&launches);
     if (gs_undo_overlap(model, knowledge, &launches))
         sort_launches(&launches);

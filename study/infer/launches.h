@@ -4,6 +4,13 @@
 #include "study/infer/knowledge.h"
 #include "workload/model.h"
 
+// Where a kernel's operands have the batch.
+typedef enum gs_batch_role {
+    GS_BATCH_IN_ROWS,
+    GS_BATCH_SUMMED, // in the k of a product, as for the gradient of weights
+    GS_BATCH_ABSENT,
+} gs_batch_role;
+
 typedef struct gs_measured_launch {
     int kernel;    // in the model
     uint64_t kin;  // the same for launches that differ only in their time
@@ -11,6 +18,7 @@ typedef struct gs_measured_launch {
     int kin_count; // how many have that kin
     int job;
     int partition; // the smallest that it runs on, or GS_NONE
+    gs_batch_role batch_role; // found only if a batch is scaled
 } gs_measured_launch;
 
 typedef GS_ARRAY(gs_measured_launch) gs_measured_launches;

@@ -8,7 +8,7 @@
 
 const char *const gs_formula_names[GS_FORMULA_COUNT] = {"none",        "first",
                                                         "all",         "map",
-                                                        "copy",        "product",
+                                                        "copy", "bags", "product",
                                                         "convolution", "convolution_backward",
                                                         "attention",   "attention_backward"};
 
@@ -83,16 +83,47 @@ static bool of_copy(const call *op, gs_operands *operands) {
     return op->of[0].is_tensor;
 }
 
+static bool of_bags(const call *op, gs_operands *operands) {
+    const gs_argument *table = &op->of[0], *indices = &op->of[1], *offsets = &op->of[2];
+    double row = size_from_end(table, 0) * table->element_bytes;
+    operands->read = indices->elements * row + bytes_of(indices);
+    operands->written = offsets->elements * row;
+    return has_rank(table, 2) && has_rank(indices, 1) && has_rank(offsets, 1);
+}
+
+static bool take_operator(gs_operator op, const gs_argument *input, gs_operands *operands) {
+    // Two fp4 numbers make an element.
+    op.input_bytes = input->type == GS_FLOP_FP4 ? gs_bytes_of_type(GS_FLOP_FP4) : input->element_bytes;
+    op.output_bytes = fmax(op.input_bytes, 2);
+    operands->op = op;
+    operands->has_operator = true;
+    operands->type = op.type;
+    operands->flops = gs_flops_of(&op);
+    operands->read = gs_bytes_read_by(&op);
+    operands->written = gs_bytes_written_by(&op);
+    return op.batch * op.m * op.n * op.k * op.group > 0;
+}
+
 static bool of_product(const call *op, gs_operands *operands) {
     const gs_argument *left = &op->of[op->place], *right = left + 1;
     if (!has_rank(left, 2) || !has_rank(right, 1))
         return false;
-    double columns = right->rank > 1 ? size_from_end(right, 0) : 1;
-    operands->type = left->type;
-    operands->flops = 2 * left->elements * columns;
-    operands->read = bytes_of(left) + bytes_of(right);
-    operands->written = left->elements / size_from_end(left, 0) * columns * fmax(left->element_bytes, 2);
-    return true;
+    double rows = size_from_end(left, 1), depth = size_from_end(left, 0);
+    return take_operator(gs_matmul(left->type, left->elements / rows / depth, rows,
+                                   right->rank > 1 ? size_from_end(right, 0) : 1,
+                                   left->type == GS_FLOP_FP4 ? 2 * depth : depth),
+                         left, operands);
+}
+
+static bool take_convolution(const gs_argument *image, const gs_argument *weights, double pixels_out,
+                             gs_operands *operands) {
+    gs_convolution_shape shape = {.pixels_in = image->elements / image->sizes[1],
+                                  .pixels_out = pixels_out,
+                                  .channels_in = image->sizes[1],
+                                  .channels_out = weights->sizes[0],
+                                  .groups = image->sizes[1] / weights->sizes[1],
+                                  .taps = weights->elements / weights->sizes[0] / weights->sizes[1]};
+    return take_operator(gs_convolution(image->type, &shape), image, operands);
 }
 
 // The padding is taken to keep the size.
@@ -103,18 +134,15 @@ static bool of_convolution(const call *op, gs_operands *operands) {
     double places = image->sizes[0];
     for (int axis = 2; axis < image->rank; axis++)
         places *= ceil(image->sizes[axis] / fmax(stride->is_tensor ? 1 : stride->sizes[axis - 2], 1));
-    operands->flops = 2 * places * weights->elements;
-    operands->read = bytes_of(image) + bytes_of(weights);
-    operands->written = places * weights->sizes[0] * image->element_bytes;
-    return true;
+    return take_convolution(image, weights, places, operands);
 }
 
-// For one of the two gradients, each of which has its own kernel.
+// For one of the two gradients, each of which has its own kernel and the forward pass's arithmetic.
 static bool of_convolution_backward(const call *op, gs_operands *operands) {
     const gs_argument *gradient = &op->of[0], *image = &op->of[1], *weights = &op->of[2];
-    if (!has_rank(gradient, 3) || !has_rank(image, 3) || !has_rank(weights, 3))
+    if (!has_rank(gradient, 3) || !has_rank(image, 3) || !has_rank(weights, 3) ||
+        !take_convolution(image, weights, gradient->elements / gradient->sizes[1], operands))
         return false;
-    operands->flops = 2 * gradient->elements / gradient->sizes[1] * weights->elements;
     operands->read = bytes_of(gradient) + bytes_of(weights) + bytes_of(image) / 2;
     operands->written = bytes_of(image) / 2;
     return true;
@@ -128,40 +156,47 @@ static bool is_causal(const call *op) {
     return false;
 }
 
-static bool of_attention_from(const call *op, const gs_argument *query, gs_operands *operands) {
+static bool of_attention_from(const call *op, const gs_argument *query, bool backward, gs_operands *operands) {
     const gs_argument *keys = query + 1, *values = query + 2;
     if (!has_rank(query, 4) || !has_rank(keys, 4) || !has_rank(values, 4))
         return false;
-    operands->flops = 4 * query->elements * keys->sizes[op->place] / (is_causal(op) ? 2 : 1);
-    operands->read = bytes_of(query) + bytes_of(keys) + bytes_of(values);
-    operands->written = bytes_of(query);
-    return true;
+    double heads = query->sizes[3 - op->place];
+    gs_operator attention = gs_attention(query->type, query->sizes[0] * heads, heads / keys->sizes[3 - op->place],
+                                         query->sizes[op->place], keys->sizes[op->place], query->sizes[3]);
+    attention.weights = keys->elements + values->elements;
+    attention.causal = is_causal(op);
+    attention.backward = backward;
+    return take_operator(attention, query, operands);
 }
 
 static bool of_attention(const call *op, gs_operands *operands) {
-    return of_attention_from(op, &op->of[0], operands);
+    return of_attention_from(op, &op->of[0], false, operands);
 }
 
-// Five products for the forward pass's two, and a gradient for each input.
 static bool of_attention_backward(const call *op, gs_operands *operands) {
-    if (!of_attention_from(op, &op->of[1], operands))
-        return false;
-    operands->flops *= 2.5;
-    operands->written = operands->read;
-    operands->read += bytes_of(&op->of[0]);
-    return true;
+    return of_attention_from(op, &op->of[1], true, operands);
+}
+
+static void note_largest(const call *op, gs_operands *operands) {
+    const gs_argument *largest = op->of;
+    for (const gs_argument *tensor = op->of; tensor < op->of + GS_MAX_ARGUMENTS; tensor++)
+        largest = bytes_of(tensor) > bytes_of(largest) ? tensor : largest;
+    operands->largest = (gs_tensor_outline){largest->rank, fmax(largest->sizes[0], 1), largest->elements};
+    operands->element_bytes = largest->element_bytes;
+    operands->is_float = largest->is_float;
 }
 
 bool gs_operands_of(gs_shape_rule rule, const char *inputs, const char *symbol, gs_operands *operands) {
     static bool (*const formulas[GS_FORMULA_COUNT])(const call *,
                                                     gs_operands *) = {of_none,        of_first,
                                                                       of_all,         of_map,
-                                                                      of_copy,        of_product,
+                                                                      of_copy, of_bags, of_product,
                                                                       of_convolution, of_convolution_backward,
                                                                       of_attention,   of_attention_backward};
     call op = {.place = rule.place, .symbol = symbol};
     gs_read_arguments(inputs, symbol, op.of);
     *operands = (gs_operands){.type = op.of[0].type};
+    note_largest(&op, operands);
     return formulas[rule.formula](&op, operands) &&
            isfinite(operands->read + operands->written + operands->flops);
 }

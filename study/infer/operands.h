@@ -9,6 +9,7 @@ typedef enum gs_formula {
     GS_FORMULA_ALL,   // touches each tensor once
     GS_FORMULA_MAP,   // reads each, and writes their broadcast
     GS_FORMULA_COPY,
+    GS_FORMULA_BAGS, // reads a row of a table for each index, and writes one for each bag
     GS_FORMULA_PRODUCT,
     GS_FORMULA_CONVOLUTION,
     GS_FORMULA_CONVOLUTION_BACKWARD,
@@ -24,10 +25,22 @@ typedef struct gs_shape_rule {
     int place; // of a product's left matrix or a convolution's stride; of attention, the axis of the sequence
 } gs_shape_rule;
 
+typedef struct gs_tensor_outline {
+    int rank;
+    double rows, elements; // the first is its first size
+} gs_tensor_outline;
+
 typedef struct gs_operands {
     double read, written; // distinct bytes
     double flops;         // 0 if the formula counts none
     gs_flop_type type;
+
+    gs_tensor_outline largest; // of the tensors among the arguments
+    double element_bytes;      // of that one
+    bool is_float;
+
+    bool has_operator; // of a product, a convolution or attention
+    gs_operator op;
 } gs_operands;
 
 // False if the arguments are not those that the formula expects.

@@ -39,7 +39,7 @@ static views report_on(const char *const *measured, size_t count) {
     gs_model *model = compile_format("{device: a100-80gb, kernels: {%s}, program: [%s]}", kernels, program);
     gs_outcome *outcome = gs_study(model, &(gs_outcome_options){.run.accounting = true}, &(gs_error){0});
     assert_non_null(outcome);
-    gs_inference *inference = gs_evidence_of(outcome);
+    gs_inference *inference = gs_inference_of(outcome, NULL, &(gs_error){0});
     views shown;
     gs_text_stream gathered;
     gs_page page = gs_plain_page(gs_text_stream_open(&gathered));

@@ -43,3 +43,8 @@ l2_copy_bandwidth: {times: 0.91, of: l2_read_bandwidth, assumed: H100's ratio of
 dram_read_bandwidth: {times: 0.87, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.94, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
 link: {value: pcie5, assumed: usual for this architecture}
+product_fixed_time: {value: 2.03us, assumed: as B200}
+attention_share: {value: 1.22, assumed: as B200}
+product_bandwidth_share: {value: 0.926, assumed: as B200}
+attention_bandwidth_share: {value: 1.15, assumed: as B200}
+product_throttling: {value: 1.3, assumed: as B200}

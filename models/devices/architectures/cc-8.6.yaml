@@ -50,3 +50,4 @@ l2_copy_bandwidth: {times: 1.14, of: l2_read_bandwidth, assumed: A40's ratio of 
 dram_read_bandwidth: {times: 0.92, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.97, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
 link: {value: pcie4, assumed: usual for this architecture}
+batched_fp32_tile: {value: 128, assumed: as compute capability 8.0}

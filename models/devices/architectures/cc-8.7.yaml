@@ -40,3 +40,4 @@ fp64_peak: {times: 4, of: clock, assumed: the pipe's rate at this clock}
 fp32_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
 fp16_peak: {times: 512, of: clock, assumed: the pipe's rate at this clock}
 link: {value: integrated, assumed: all GPUs of this architecture share the memory of their CPU}
+batched_fp32_tile: {value: 128, assumed: as compute capability 8.0}
