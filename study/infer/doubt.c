@@ -23,9 +23,10 @@ gs_acquaintance gs_acquaintance_with(const gs_device *device) {
     return guessed ? GS_RELATIVE_ONLY : GS_DATA_SHEET_ONLY;
 }
 
-static bool are_both_measured(const gs_device *device, const gs_measured *measured) {
-    return gs_acquaintance_with(device) == GS_OPERATORS_MEASURED &&
-           gs_acquaintance_with(measured->device) == GS_OPERATORS_MEASURED;
+static double spread_of_code(double spread, const gs_device *device, const gs_device *recording) {
+    bool measured = gs_acquaintance_with(device) == GS_OPERATORS_MEASURED &&
+                    gs_acquaintance_with(recording) == GS_OPERATORS_MEASURED;
+    return measured ? spread : spread + gs_assumed.code_on_data_sheets;
 }
 
 // How many times as fast it would be with a kernel as good as those of other GPUs.
@@ -65,6 +66,10 @@ static bool is_fitted_for(const gs_device *device, const gs_operator *op, const 
 // `weight` is how much the plan on this GPU counts in the forecast.
 static void doubt_plan(gs_doubt *doubt, const gs_device *device, const gs_operator *op,
                        const gs_library_plan *plan, double weight) {
+    if (op->kind == GS_OP_ELEMENTWISE) {
+        add_to_both(doubt, spread_of_code(gs_assumed.code_on_other_chips, device, device), gs_assumed.common_of_data_sheets);
+        return;
+    }
     bool is_16_or_32 = plan->type == GS_FLOP_BF16 || plan->type == GS_FLOP_FP32;
     double spread = fmax(device->library.spread, gs_assumed.least_spread);
     if (is_fitted_for(device, op, plan))
@@ -145,7 +150,7 @@ static void doubt_code(gs_doubt *doubt, const gs_device *device, const gs_kernel
         double spread =
             forecast->kinship == GS_SAME_CHIP ? gs_assumed.code_on_same_chip : gs_assumed.code_on_other_chips;
         add_to_both(doubt,
-                    are_both_measured(device, measured) ? spread : spread + gs_assumed.code_on_data_sheets,
+                    spread_of_code(spread, device, recording),
                     gs_assumed.common_of_data_sheets);
     }
     in_sms *= forecast->size;

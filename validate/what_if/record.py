@@ -1,7 +1,7 @@
 """Records what gpusim predicts without a recording: operators by their shapes, and models changed in batch or type.
 
-Usage: PYTHONPATH=validate/pytorch python3 record.py FOLDER derivation|held-out GPU SEED. It writes FOLDER/operators.json,
-a trace of each model, and FOLDER/changes.json with the kernel times of the changed models.
+Usage: PYTHONPATH=validate/pytorch python3 record.py FOLDER derivation|held-out GPU SEED. It writes
+FOLDER/operators.json, a trace of each model, and FOLDER/changes.json with the kernel times of the changed models.
 """
 
 import json
@@ -13,10 +13,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import kineto  # type: ignore[import-not-found]
-import models  # type: ignore[import-not-found]
 import torch  # type: ignore[import-not-found]
 import torch.nn.functional as F  # type: ignore[import-not-found]
+
+import kineto  # type: ignore[import-not-found]
+import models  # type: ignore[import-not-found]
 
 Call = Callable[[], object]
 Shape = dict[str, Any]
