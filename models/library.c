@@ -218,7 +218,8 @@ static double throttling(const gs_library_parameters *library, double seconds) {
 
 gs_library_plan gs_plan_operator(const gs_device *device, int sms, const gs_operator *op) {
     const gs_library_parameters *library = &device->library;
-    gs_library_plan best = {.seconds = INFINITY, .type = gs_library_type(device, op->type), .split = 1};
+    gs_library_plan best = {
+        .seconds = INFINITY, .type = gs_library_type(device, op->type), .throttling = 1, .split = 1};
     planner plan = {
         device, library, op, sms, gs_sustained_rate(device, best.type), is_tensor_type(best.type)};
     if (!gs_is_tiled(op)) {
@@ -228,8 +229,8 @@ gs_library_plan gs_plan_operator(const gs_device *device, int sms, const gs_oper
     if (op->kind == GS_OP_CONVOLUTION)
         plan.rate *= library->convolution_share;
     if (op->kind != GS_OP_ATTENTION && plan.on_tensor_cores && best.type != GS_FLOP_FP64_TENSOR)
-        plan.rate /= throttling(library, gs_flops_of(op) / (plan.rate * sms));
-    best.rate = plan.rate;
+        best.throttling = throttling(library, gs_flops_of(op) / (plan.rate * sms));
+    best.rate = plan.rate /= best.throttling;
     double share =
         op->kind == GS_OP_ATTENTION ? library->attention_bandwidth_share : library->bandwidth_share;
     best.memory_seconds =

@@ -131,6 +131,8 @@
       "the same for any other kernel whose bottleneck is unknown") \
     X(weight_by_name, 0.5, GS_PUBLIC, \
       "the same on another chip, if nothing is known of its traffic") \
+    X(weight_when_unknown, 0.65, GS_JUDGED, \
+      "the same on any chip, if nothing is known of its kind either") \
     X(weight_when_settled, 0.08, GS_PUBLIC, \
       "the same for one whose bottleneck is known") \
     X(fixed_seconds, 2e-06, GS_JUDGED, \

@@ -67,7 +67,8 @@ static bool is_fitted_for(const gs_device *device, const gs_operator *op, const 
 static void doubt_plan(gs_doubt *doubt, const gs_device *device, const gs_operator *op,
                        const gs_library_plan *plan, double weight) {
     if (op->kind == GS_OP_ELEMENTWISE) {
-        add_to_both(doubt, spread_of_code(gs_assumed.code_on_other_chips, device, device), gs_assumed.common_of_data_sheets);
+        add_to_both(doubt, spread_of_code(gs_assumed.code_on_other_chips, device, device),
+                    gs_assumed.common_of_data_sheets);
         return;
     }
     bool is_16_or_32 = plan->type == GS_FLOP_BF16 || plan->type == GS_FLOP_FP32;
@@ -149,9 +150,7 @@ static void doubt_code(gs_doubt *doubt, const gs_device *device, const gs_kernel
         in_memory = bandwidth_ratio(measured, device);
         double spread =
             forecast->kinship == GS_SAME_CHIP ? gs_assumed.code_on_same_chip : gs_assumed.code_on_other_chips;
-        add_to_both(doubt,
-                    spread_of_code(spread, device, recording),
-                    gs_assumed.common_of_data_sheets);
+        add_to_both(doubt, spread_of_code(spread, device, recording), gs_assumed.common_of_data_sheets);
     }
     in_sms *= forecast->size;
     in_memory *= forecast->size * forecast->width * forecast->rereads;
@@ -162,6 +161,8 @@ static void doubt_code(gs_doubt *doubt, const gs_device *device, const gs_kernel
     double weight = gs_assumed.weight_when_open * (use > 0 ? 0.5 + 1.5 * fmin(use, 1) : 1);
     if (!open)
         weight = gs_assumed.weight_when_settled;
+    else if (use == 0 && evidence->counts.kernel_class == GS_CLASS_OTHER)
+        weight = gs_assumed.weight_when_unknown;
     else if (use == 0 && forecast->kinship == GS_OTHER_CHIP)
         weight = gs_assumed.weight_by_name;
     doubt_bottleneck(doubt, fmax(in_sms, fmin(use, 1) * in_memory), in_memory, recorded, predicted, weight);

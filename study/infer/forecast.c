@@ -91,8 +91,14 @@ static gs_operator with_its_company(const gs_measured *measured, gs_operator op,
     return op;
 }
 
-static double share_of_peak(const gs_device *device, const gs_library_plan *plan) {
-    return plan->rate / device->peak_flops[plan->type];
+// Of a kernel's arithmetic on the same chip, beyond what the peaks show.
+static double slowdown_by_power(const gs_device *recording, const gs_device *device,
+                                const gs_forecast *forecast) {
+    const gs_library_plan *before = &forecast->recorded_plan, *after = &forecast->plan;
+    if (recording->power_limit == device->power_limit)
+        return after->throttling / before->throttling;
+    return before->rate / recording->peak_flops[before->type] /
+           (after->rate / device->peak_flops[after->type]);
 }
 
 // On the same chip, a library picks the same kernel for the same shape.
@@ -115,7 +121,7 @@ static void replan(const gs_device *device, const gs_measured_launch *launch, co
     forecast->recorded_plan = gs_plan_operator(measured->device, measured->sms, &recorded);
     forecast->plan = gs_plan_operator(device, device->sms, op);
     if (!forecast->replanned && forecast->kinship == GS_SAME_CHIP)
-        forecast->throttling = share_of_peak(measured->device, &forecast->recorded_plan) / share_of_peak(device, &forecast->plan);
+        forecast->throttling = slowdown_by_power(measured->device, device, forecast);
 }
 
 static void keep_code(const gs_model *model, const gs_measured_launch *launch, const gs_kernel *kernel,
@@ -179,7 +185,8 @@ gs_time gs_forecast_time(const gs_forecast *forecast, gs_time alone) {
     const gs_library_plan *before = &forecast->recorded_plan, *after = &forecast->plan;
     double miss = log((double)GS_MAX(alone, 1) / GS_SECOND / before->seconds),
            large = miss / gs_assumed.large_miss;
-    double kept = forecast->kinship == GS_OTHER_CHIP ? gs_assumed.kept_on_other_chips : gs_assumed.kept_in_other_shapes;
+    double kept =
+        forecast->kinship == GS_OTHER_CHIP ? gs_assumed.kept_on_other_chips : gs_assumed.kept_in_other_shapes;
     // cuDNN has good kernels for a layout in some types only.
     if (forecast->op.kind == GS_OP_CONVOLUTION && before->type != after->type)
         large = 0;

@@ -5,6 +5,7 @@
 #include "calibrate/experiments/plan.h"
 #include "calibrate/fit.h"
 #include "calibrate/least_squares.h"
+#include "calibrate/library_fit.h"
 #include "calibrate/regression.h"
 #include "io/load.h"
 #include "support/run_log.h"
@@ -169,6 +170,35 @@ static void a_disturbed_gpu_is_named(void **state) {
     assert_contains(failed.message, "dram-001: out of memory");
 }
 
+// The times come from the plan itself, on GPUs whose parameters differ from their profiles'.
+static void the_parameters_of_libraries_are_recovered(void **state) {
+    (void)state;
+    gs_operator_table table = {.defaults = device_named("h100-sxm")};
+    const char *const names[] = {"a100-80gb", "l40s"};
+    for (int gpu = 0; gpu < 2; gpu++) {
+        gs_device truth = device_named(names[gpu]);
+        GS_PUSH(table.gpus, ((gs_timed_gpu){.device = truth, .operators = 30}));
+        truth.library.tensor_share = 0.6 + 0.2 * gpu;
+        truth.library.bandwidth_share = 0.7;
+        for (int i = 0; i < 30; i++) {
+            gs_operator op = gs_matmul(GS_FLOP_BF16, 1, i % 2 ? 8 : 2048, 2048 + 256 * i, 2048);
+            GS_PUSH(table.rows,
+                    ((gs_timed_operator){gpu, op, gs_plan_operator(&truth, truth.sms, &op).seconds}));
+        }
+    }
+    gs_fit_libraries(&table);
+    for (int gpu = 0; gpu < 2; gpu++) {
+        const gs_timed_gpu *fitted = &table.gpus.items[gpu];
+        assert_near(fitted->device.library.tensor_share, 0.6 + 0.2 * gpu, 0.05);
+        assert_near(fitted->device.library.bandwidth_share, 0.7, 0.05);
+        assert_true(fitted->error < 0.02);
+        assert_false(fitted->fitted[gs_find_parameter("attention_share") - gs_parameters]);
+    }
+    gs_leave_each_gpu_out(&table);
+    assert_true(table.gpus.items[0].error_from_sheet > 0.05);
+    gs_operator_table_release(&table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_outlier_does_not_move_a_slope),
@@ -180,6 +210,7 @@ int main(void) {
         cmocka_unit_test(experiments_suit_every_generation),
         cmocka_unit_test(every_stage_has_its_experiments_and_parameters),
         cmocka_unit_test(a_disturbed_gpu_is_named),
+        cmocka_unit_test(the_parameters_of_libraries_are_recovered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -162,6 +162,10 @@ def check(arguments, probes):
     for line in (release / "facts.tsv").read_text().splitlines():
         section, kind, subject, value = (line + "\t").split("\t")[:4]
         released[section][kind, subject] = value
+    for line in (HERE / "corrected.tsv").read_text().splitlines():
+        if not line.startswith("#"):
+            section, kind, subject, value, _reason = line.split("\t")
+            released[section][kind, subject] = value
     broken = 0
     for section in probes.sections():
         if not probes.can_run(section):

@@ -156,7 +156,8 @@ static void keep_warning(void *kept, const char *message) {
 static void what_an_older_gpu_cannot_launch_is_adapted(void **state) {
     (void)state;
     gs_model *model = COMPILE_WITH(PRODUCT, "kernels.k.measured.cluster=2", "kernels.k.cluster=2",
-                                   "kernels.k.measured.type=fp8", "device=v100");
+                                   "kernels.k.measured.type=fp8", "kernels.k.measured.inputs=none",
+                                   "kernels.k.measured.symbol=my_matmul", "device=v100");
     gs_error warning = {0}, error;
     assert_true(gs_infer_work(model, GS_GUESS_LIKELY, &(gs_listener){&warning, keep_warning, NULL}, &error));
     assert_contains(warning.message, "a library would pick other kernels");
@@ -211,15 +212,17 @@ static void twins_that_disagree_tell_nothing(void **state) {
     assert_near(span_us(COMPILE_WITH(TWINS, another)) - span_us(compile_text(TWINS)), 60 + 50, 0.03);
 }
 
-static void only_a_what_if_on_open_kernels_has_a_range(void **state) {
+static void an_unknown_bottleneck_widens_the_range_of_a_what_if(void **state) {
     (void)state;
-    gs_range open = span_range_us(COMPILE_WITH(UNKNOWN, "device=h200"));
-    assert_near(open.low, 300 * 0.71, 0.05);
-    assert_near(open.high, 300, 0.02);
     gs_range replay = span_range_us(compile_text(UNKNOWN));
     assert_true(replay.low == 300 && replay.high == 300);
+    gs_range on_fewer_sms = span_range_us(COMPILE_WITH(UNKNOWN, "device.sms=100"));
+    assert_near(on_fewer_sms.low, 300, 0.08);
+    assert_near(on_fewer_sms.high, 300 * 1.32, 0.03);
+    gs_range open = span_range_us(COMPILE_WITH(UNKNOWN, "device=h200"));
     gs_range settled = span_range_us(COMPILE_WITH(STREAMING, "device=h200"));
-    assert_true(settled.low == settled.high);
+    assert_true(open.high / open.low > 1.15 && settled.high / settled.low < 1.1 &&
+                settled.high > settled.low);
 }
 
 int main(void) {
@@ -237,7 +240,7 @@ int main(void) {
         cmocka_unit_test(overlap_is_not_paid_twice),
         cmocka_unit_test(a_launch_by_itself_tells_the_time_of_one_in_a_crowd),
         cmocka_unit_test(twins_that_disagree_tell_nothing),
-        cmocka_unit_test(only_a_what_if_on_open_kernels_has_a_range),
+        cmocka_unit_test(an_unknown_bottleneck_widens_the_range_of_a_what_if),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,9 +20,8 @@ def operator_of(row: dict[str, str]) -> dict[str, Any] | None:
     if row["op"] in ("gemm", "linear", "bmm"):
         batched = row["op"] == "bmm"
         return {"kind": "matmul", "batch": b if batched else 1, "m": m if batched else b * m, "n": n, "k": k}
-    if row["op"] == "attention_prefill" or (
-        row["op"] == "attention_decode" and 4 * b * kv_heads * n * k >= LEAST_CACHE_BYTES
-    ):
+    outgrows_l2 = 4 * b * kv_heads * n * k >= LEAST_CACHE_BYTES
+    if row["op"] == "attention_prefill" or (row["op"] == "attention_decode" and outgrows_l2):
         sizes = {"batch": b, "heads": heads, "kv_heads": kv_heads, "queries": m, "keys": n, "head_size": k}
         return {"kind": "attention", **sizes, "causal": m > 1, "serving": True}
     return None

@@ -1,7 +1,7 @@
 """Records what gpusim predicts without a recording: operators by their shapes, and models changed in batch or type.
 
-Usage: PYTHONPATH=validate/pytorch python3 record.py FOLDER derivation|held-out GPU SEED. It writes
-FOLDER/operators.json, a trace of each model, and FOLDER/changes.json with the kernel times of the changed models.
+Usage: PYTHONPATH=.:validate/pytorch python3 validate/what_if/record.py FOLDER derivation|held-out GPU SEED.
+It writes operators.json, a trace of each model, and changes.json with the kernel times of the changed models.
 """
 
 import json
@@ -16,8 +16,7 @@ from typing import Any
 import torch  # type: ignore[import-not-found]
 import torch.nn.functional as F  # type: ignore[import-not-found]
 
-import kineto  # type: ignore[import-not-found]
-import models  # type: ignore[import-not-found]
+from validate.pytorch import kineto, models
 
 Call = Callable[[], object]
 Shape = dict[str, Any]
