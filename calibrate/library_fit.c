@@ -88,7 +88,7 @@ static const unknown of_all_gpus[] = {{"throttling_time", is_long_product},
                                       {"convolution_share", is_convolution},
                                       {"pass_time", is_pass},
                                       {"pass_bandwidth_share", is_pass},
-                                      {"row_time", is_pass},
+                                      {"row_time", is_pass}, {"row_latency", is_pass},
                                       {"softmax_cycles", is_pass},
                                       {"normalisation_cycles", is_pass},
                                       {"serving_cycles", is_attention}};

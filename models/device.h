@@ -124,7 +124,7 @@ typedef struct gs_library_parameters {
     double attention_start_cycles, serving_cycles, attention_block_cycles, attention_overlap;
     double convolution_share;
     gs_time pass_time, row_time;
-    double pass_bandwidth_share, softmax_cycles, normalisation_cycles;
+    double pass_bandwidth_share, row_latency, softmax_cycles, normalisation_cycles;
 } gs_library_parameters;
 
 typedef struct gs_device {

@@ -204,6 +204,9 @@ static void plan_pass(const planner *plan, gs_library_plan *best) {
     best->memory_seconds =
         (read + written - left_in_l2) / device->dram.copy_bandwidth / library->pass_bandwidth_share;
     best->math_seconds = fmax((read + written) / device->sm_bandwidth, cycles / device->clock) / sms;
+    // A block walks along its row, however many SMs are idle.
+    if (by_rows)
+        best->math_seconds += op->n * library->row_latency / device->clock;
     best->seconds = (double)(by_rows ? library->row_time : library->pass_time) / GS_SECOND +
                     smooth_max(best->math_seconds, best->memory_seconds, library->overlap);
     best->shape = (gs_launch_shape){(int64_t)fmin(ceil(blocks), INT32_MAX), STREAMING_THREADS,

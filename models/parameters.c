@@ -357,6 +357,7 @@ const gs_parameter gs_parameters[] = {
               "share of dram_copy_bandwidth that it, a softmax or a normalisation reaches"),
     PARAMETER("row_time", LIBRARIES, library.row_time, INT64, TIME, 0, 1e12,
               "time of the smallest softmax or normalisation"),
+    PARAMETER("row_latency", LIBRARIES, library.row_latency, DOUBLE, NUMBER, 0, 1e6, "cycles that each element of its row adds to one block"),
     PARAMETER("softmax_cycles", LIBRARIES, library.softmax_cycles, DOUBLE, NUMBER, 0, 1e6,
               "cycles of an SM that each element of a softmax takes"),
     PARAMETER("normalisation_cycles", LIBRARIES, library.normalisation_cycles, DOUBLE, NUMBER, 0, 1e6,

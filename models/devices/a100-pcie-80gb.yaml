@@ -19,5 +19,5 @@ dram_pin_bandwidth: {value: 1935GB/s, published: specs}
 rated_bf16: {value: 2.889TFLOP/s, published: specs}
 bf16_peak: {value: 2.374TFLOP/s, published: gemm}
 l2_read_bandwidth: {value: 5370GB/s, assumed: as A100 SXM4}
-product_fp32_share: {value: 0.947, published: operators}
-library_spread: {value: 0.111, published: operators}
+product_fp32_share: {value: 0.948, published: operators}
+library_spread: {value: 0.109, published: operators}

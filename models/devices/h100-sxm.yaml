@@ -457,30 +457,14 @@ memory_size: {value: 80GiB, published: 'stas00/ml-engineering, data sheets'}
 power_limit: {value: 700W, published: 'stas00/ml-engineering, data sheets'}
 rated_bf16: {value: 7.492TFLOP/s, published: 'stas00/ml-engineering, data sheets'}
 link: {value: pcie5, assumed: usual for this architecture}
-product_tensor_share:
-  value: 1.01
-  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
-product_fp32_share:
-  value: 0.718
-  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
-product_throttling:
-  value: 1.17
-  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
-product_bandwidth_share:
-  value: 0.871
-  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
-product_fixed_time:
-  value: 3us
-  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
-attention_share:
-  value: 0.999
-  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
-attention_bandwidth_share:
-  value: 0.928
-  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
-library_spread:
-  value: 0.131
-  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
+product_tensor_share: {value: 1.01, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
+product_fp32_share: {value: 0.718, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
+product_throttling: {value: 1.17, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
+product_bandwidth_share: {value: 0.869, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
+product_fixed_time: {value: 2.92us, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
+attention_share: {value: 1, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
+attention_bandwidth_share: {value: 0.928, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
+library_spread: {value: 0.135, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
 batched_fp32_tile: 0
 best_tensor_share: {value: 0.894, assumed: fitted on 14 GPUs together}
 best_full_rate_share: {value: 0.741, assumed: fitted on 14 GPUs together}

@@ -461,22 +461,14 @@ memory_size: {value: 141GiB, published: 'stas00/ml-engineering, data sheets'}
 power_limit: {value: 700W, published: 'stas00/ml-engineering, data sheets'}
 rated_bf16: {value: 7.492TFLOP/s, published: 'stas00/ml-engineering, data sheets'}
 link: {value: pcie5, assumed: usual for this architecture}
-product_tensor_share:
-  value: 1.03
-  published: fitted to operator times in ai-dynamo/aiconfigurator
+product_tensor_share: {value: 1.03, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
 product_fp32_share: 0
-product_throttling: {value: 1.32, published: fitted to operator times in ai-dynamo/aiconfigurator}
-product_bandwidth_share:
-  value: 0.849
-  published: fitted to operator times in ai-dynamo/aiconfigurator
-product_fixed_time:
-  value: 2.95us
-  published: fitted to operator times in ai-dynamo/aiconfigurator
-attention_share: {value: 0.981, published: fitted to operator times in ai-dynamo/aiconfigurator}
-attention_bandwidth_share:
-  value: 0.893
-  published: fitted to operator times in ai-dynamo/aiconfigurator
-library_spread: {value: 0.106, published: fitted to operator times in ai-dynamo/aiconfigurator}
+product_throttling: {value: 1.32, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
+product_bandwidth_share: {value: 0.85, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
+product_fixed_time: {value: 2.94us, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
+attention_share: {value: 0.979, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
+attention_bandwidth_share: {value: 0.893, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
+library_spread: {value: 0.106, published: "fitted to operator times in ai-dynamo/aiconfigurator"}
 batched_fp32_tile: 0
 best_tensor_share: {value: 0.894, assumed: fitted on 14 GPUs together}
 best_full_rate_share: {value: 0.741, assumed: fitted on 14 GPUs together}

@@ -26,5 +26,5 @@ memset_bandwidth: {value: 263GB/s, assumed: as fast as reading}
 memory_size: {value: 16GiB, published: sheets}
 power_limit: {value: 70W, published: sheets}
 rated_bf16: {value: 1.62TFLOP/s, published: sheets}
-product_fp32_share: {value: 0.482, published: operators}
-library_spread: {value: 0.259, published: operators}
+product_fp32_share: {value: 0.483, published: operators}
+library_spread: {value: 0.257, published: operators}

@@ -79,11 +79,13 @@ void gs_take_work(gs_kernel *kernel, const gs_kernel *fitted) {
 
 void gs_change_work(gs_kernel *kernel, const gs_forecast *forecast) {
     double bytes = forecast->size * forecast->width;
-    gs_scale_work(&kernel->work, forecast->size);
+    // Vectorised code takes twice the elements of half the width in one access, though not in one operation.
+    double others = pow(forecast->width, gs_assumed.work_by_width);
+    gs_scale_work(&kernel->work, forecast->size * others);
     kernel->work.flops *= forecast->throttling;
-    kernel->work.load_bytes *= forecast->width * forecast->rereads;
-    kernel->work.store_bytes *= forecast->width;
-    kernel->work.bytes_in_flight *= forecast->width * forecast->rereads;
+    kernel->work.load_bytes *= forecast->width / others * forecast->rereads;
+    kernel->work.store_bytes *= forecast->width / others;
+    kernel->work.bytes_in_flight *= forecast->width / others * forecast->rereads;
     kernel->footprint *= bytes;
     kernel->cold &= forecast->cold;
     kernel->counts.flops *= forecast->size;

@@ -99,6 +99,8 @@
       "the same for another shape or type") \
     X(large_miss, 0.5, GS_PUBLIC, \
       "a miss whose logarithm is well beyond this is kept whole") \
+    X(work_by_width, 0.5, GS_CHANGED, \
+      "a kernel's instructions and waits follow this power of the width of its numbers") \
     X(likely_keys, 1024, GS_JUDGED, \
       "the length of the sequence, in attention without shapes") \
     X(likely_taps, 4, GS_JUDGED, \
@@ -111,8 +113,14 @@
       "what convolutions, passes, and types other than bf16 and fp32 add to it") \
     X(relative_spread, 0.3, GS_JUDGED, \
       "what a GPU adds whose data sheet is guessed from a similar one") \
+    X(retyped_spread, 0.08, GS_CHANGED, \
+      "what another number type adds, to all products alike") \
+    X(row_spread, 0.2, GS_CHANGED, \
+      "what a softmax or a normalisation that was not measured adds") \
     X(older_attention, 0.1, GS_JUDGED, \
       "what the use of an older attention kernel adds, on the slow side") \
+    X(older_int8, 0.35, GS_CHANGED, \
+      "the same for int8 products on Hopper") \
     X(weak_attention, 0.7, GS_JUDGED, \
       "below this share, a GPU's attention was measured with a slow kernel") \
     X(usual_attention, 0.95, GS_JUDGED, \

@@ -71,6 +71,11 @@ static void doubt_plan(gs_doubt *doubt, const gs_device *device, const gs_operat
                     gs_assumed.common_of_data_sheets);
         return;
     }
+    // cuBLASLt runs int8 on Hopper with the instructions of Ampere.
+    if (plan->type == GS_FLOP_INT8 && device->compute_capability == 9)
+        add(doubt, GS_SLOWER, weight * gs_assumed.older_int8, 1);
+    if (!gs_is_tiled(op))
+        add_to_both(doubt, gs_assumed.row_spread, gs_assumed.common_of_data_sheets);
     bool is_16_or_32 = plan->type == GS_FLOP_BF16 || plan->type == GS_FLOP_FP32;
     double spread = fmax(device->library.spread, gs_assumed.least_spread);
     if (is_fitted_for(device, op, plan))
@@ -116,6 +121,8 @@ static void doubt_operator(gs_doubt *doubt, const gs_device *device, const gs_me
                         ? 1
                         : gs_assumed.weight_of_new_shapes;
     doubt_plan(doubt, device, op, &forecast->plan, weight);
+    if (forecast->plan.type != forecast->recorded_plan.type)
+        add_to_both(doubt, gs_assumed.retyped_spread, 1);
     if (op->kind == GS_OP_ATTENTION && other_chip)
         doubt_attention(doubt, device, forecast);
     double miss = fabs(log(recorded / GS_SECOND / forecast->recorded_plan.seconds));

@@ -187,8 +187,8 @@ gs_time gs_forecast_time(const gs_forecast *forecast, gs_time alone) {
            large = miss / gs_assumed.large_miss;
     double kept =
         forecast->kinship == GS_OTHER_CHIP ? gs_assumed.kept_on_other_chips : gs_assumed.kept_in_other_shapes;
-    // cuDNN has good kernels for a layout in some types only.
-    if (forecast->op.kind == GS_OP_CONVOLUTION && before->type != after->type)
+    // Convolutions and attention have kernels of quite another design in another type.
+    if (forecast->op.kind != GS_OP_MATMUL && before->type != after->type)
         large = 0;
     double factor = exp(miss * (1 - (1 - kept) * exp(-large * large / 2)));
     double seconds = after->seconds * factor;

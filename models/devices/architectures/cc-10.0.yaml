@@ -45,6 +45,6 @@ dram_copy_bandwidth: {times: 0.94, of: dram_read_bandwidth, assumed: the usual r
 link: {value: pcie5, assumed: usual for this architecture}
 product_fixed_time: {value: 2.03us, assumed: as B200}
 attention_share: {value: 1.22, assumed: as B200}
-product_bandwidth_share: {value: 0.926, assumed: as B200}
+product_bandwidth_share: {value: 0.927, assumed: as B200}
 attention_bandwidth_share: {value: 1.15, assumed: as B200}
 product_throttling: {value: 1.3, assumed: as B200}

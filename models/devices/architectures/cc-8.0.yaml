@@ -49,8 +49,8 @@ dram_read_bandwidth: {times: 0.96, of: dram_pin_bandwidth, assumed: the usual sh
 dram_copy_bandwidth: {times: 0.96, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
 link: {value: pcie4, assumed: usual for this architecture}
 batched_fp32_tile: {value: 128, published: "kernel names in sitar-lab/NeuSight"}
-product_fixed_time: {value: 3.84us, assumed: as A100 SXM4}
-attention_share: {value: 0.981, assumed: as A100 SXM4}
+product_fixed_time: {value: 3.83us, assumed: as A100 SXM4}
+attention_share: {value: 0.979, assumed: as A100 SXM4}
 product_bandwidth_share: {value: 0.797, assumed: as A100 SXM4}
 attention_bandwidth_share: {value: 0.584, assumed: as A100 SXM4}
-product_throttling: {value: 1.02, assumed: as A100 SXM4}
+product_throttling: {value: 1.03, assumed: as A100 SXM4}

@@ -51,5 +51,5 @@ dram_read_bandwidth: {times: 0.92, of: dram_pin_bandwidth, assumed: the usual sh
 dram_copy_bandwidth: {times: 0.95, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
 link: {value: pcie4, assumed: usual for this architecture}
 batched_fp32_tile: {value: 128, published: "kernel names in sitar-lab/NeuSight"}
-product_fixed_time: {value: 1.66us, assumed: as L40S}
-attention_share: {value: 0.881, assumed: as L40S}
+product_fixed_time: {value: 1.65us, assumed: as L40S}
+attention_share: {value: 0.878, assumed: as L40S}

@@ -41,8 +41,8 @@ l2_copy_bandwidth: {times: 0.91, of: l2_read_bandwidth, assumed: H100's ratio of
 dram_read_bandwidth: {times: 0.98, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.95, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
 link: {value: pcie5, assumed: usual for this architecture}
-product_fixed_time: {value: 3us, assumed: as H100 SXM}
-attention_share: {value: 0.999, assumed: as H100 SXM}
-product_bandwidth_share: {value: 0.871, assumed: as H100 SXM}
+product_fixed_time: {value: 2.92us, assumed: as H100 SXM}
+attention_share: {value: 1, assumed: as H100 SXM}
+product_bandwidth_share: {value: 0.869, assumed: as H100 SXM}
 attention_bandwidth_share: {value: 0.928, assumed: as H100 SXM}
 product_throttling: {value: 1.17, assumed: as H100 SXM}
