@@ -457,37 +457,54 @@ memory_size: {value: 80GiB, published: 'stas00/ml-engineering, data sheets'}
 power_limit: {value: 700W, published: 'stas00/ml-engineering, data sheets'}
 rated_bf16: {value: 7.492TFLOP/s, published: 'stas00/ml-engineering, data sheets'}
 link: {value: pcie5, assumed: usual for this architecture}
-product_tensor_share: {value: 1.01, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
-product_fp32_share: {value: 0.718, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
-product_throttling: {value: 1.17, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
-product_bandwidth_share: {value: 0.869, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
-product_fixed_time: {value: 2.92us, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
-attention_share: {value: 1, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
-attention_bandwidth_share: {value: 0.928, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
-library_spread: {value: 0.135, published: "fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight"}
+product_tensor_share:
+  value: 1.01
+  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
+product_fp32_share:
+  value: 0.718
+  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
+product_throttling:
+  value: 1.17
+  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
+product_bandwidth_share:
+  value: 0.869
+  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
+product_fixed_time:
+  value: 2.92us
+  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
+attention_share:
+  value: 1
+  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
+attention_bandwidth_share:
+  value: 0.928
+  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
+library_spread:
+  value: 0.135
+  published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
 batched_fp32_tile: 0
-best_tensor_share: {value: 0.894, assumed: fitted on 14 GPUs together}
-best_full_rate_share: {value: 0.741, assumed: fitted on 14 GPUs together}
-tensor_watts: {value: 1.38, assumed: fitted on 14 GPUs together}
+best_tensor_share: {value: 0.904, assumed: fitted on 14 GPUs together}
+best_full_rate_share: {value: 0.73, assumed: fitted on 14 GPUs together}
+tensor_watts: {value: 1.37, assumed: fitted on 14 GPUs together}
 fp32_watts: {value: 1.97, assumed: fitted on 14 GPUs together}
 power_knee: {value: 4, assumed: an estimate; tensor_watts and fp32_watts are fitted with it}
-throttling_time: {value: 1.04ms, assumed: fitted on 14 GPUs together}
-tile_overhead: {value: 11.2, assumed: fitted on 14 GPUs together}
-tile_load_bytes: {value: 94.1, assumed: fitted on 14 GPUs together}
-tile_store_bytes: {value: 30.4, assumed: fitted on 14 GPUs together}
-tile_cycles: {value: 20.2, assumed: fitted on 14 GPUs together}
-last_wave_share: {value: 0.693, assumed: fitted on 14 GPUs together}
-product_overlap: {value: 3.02, assumed: fitted on 14 GPUs together}
-split_time: {value: 2.59us, assumed: fitted on 14 GPUs together}
-split_bytes: {value: 19.3, assumed: fitted on 14 GPUs together}
-attention_start_cycles: {value: 458, assumed: fitted on 14 GPUs together}
-serving_cycles: {value: 14700, assumed: fitted on 14 GPUs together}
-attention_block_cycles: {value: 5230, assumed: fitted on 14 GPUs together}
+throttling_time: {value: 971us, assumed: fitted on 14 GPUs together}
+tile_overhead: {value: 11.3, assumed: fitted on 14 GPUs together}
+tile_load_bytes: {value: 94.8, assumed: fitted on 14 GPUs together}
+tile_store_bytes: {value: 29.1, assumed: fitted on 14 GPUs together}
+tile_cycles: {value: 16.2, assumed: fitted on 14 GPUs together}
+last_wave_share: {value: 0.701, assumed: fitted on 14 GPUs together}
+product_overlap: {value: 2.95, assumed: fitted on 14 GPUs together}
+split_time: {value: 2.62us, assumed: fitted on 14 GPUs together}
+split_bytes: {value: 19.2, assumed: fitted on 14 GPUs together}
+attention_start_cycles: {value: 392, assumed: fitted on 14 GPUs together}
+serving_cycles: {value: 14900, assumed: fitted on 14 GPUs together}
+attention_block_cycles: {value: 5190, assumed: fitted on 14 GPUs together}
 attention_overlap: {value: 1.62, assumed: fitted on 14 GPUs together}
-convolution_share: {value: 0.698, assumed: as on an H100}
-pass_time: {value: 1.64us, assumed: as on an H100}
-pass_bandwidth_share: {value: 0.888, assumed: as on an H100}
-row_time: {value: 3.19us, assumed: as on an H100}
-softmax_cycles: {value: 0.773, assumed: as on an H100}
-normalisation_cycles: {value: 0.65, assumed: as on an H100}
+convolution_share: {value: 0.715, assumed: as on an H100}
+pass_time: {value: 1.63us, assumed: as on an H100}
+pass_bandwidth_share: {value: 0.87, assumed: as on an H100}
+row_time: {value: 3.25us, assumed: as on an H100}
+row_latency: {value: 0.671, assumed: as on an H100}
+softmax_cycles: {value: 0.745, assumed: as on an H100}
+normalisation_cycles: {value: 0.488, assumed: as on an H100}
 aliases: [h100, h100-sxm5, NVIDIA H100 SXM5 80GB]

@@ -119,8 +119,8 @@
       "what a softmax or a normalisation that was not measured adds") \
     X(older_attention, 0.1, GS_JUDGED, \
       "what the use of an older attention kernel adds, on the slow side") \
-    X(older_int8, 0.35, GS_CHANGED, \
-      "the same for int8 products on Hopper") \
+    X(older_instructions, 0.25, GS_CHANGED, \
+      "the same for int8 and TF32 products on Hopper") \
     X(weak_attention, 0.7, GS_JUDGED, \
       "below this share, a GPU's attention was measured with a slow kernel") \
     X(usual_attention, 0.95, GS_JUDGED, \

@@ -71,9 +71,9 @@ static void doubt_plan(gs_doubt *doubt, const gs_device *device, const gs_operat
                     gs_assumed.common_of_data_sheets);
         return;
     }
-    // cuBLASLt runs int8 on Hopper with the instructions of Ampere.
-    if (plan->type == GS_FLOP_INT8 && device->compute_capability == 9)
-        add(doubt, GS_SLOWER, weight * gs_assumed.older_int8, 1);
+    // cuBLASLt runs int8 on Hopper, and TF32 in most layouts, with the instructions of Ampere.
+    if ((plan->type == GS_FLOP_INT8 || plan->type == GS_FLOP_TF32) && device->compute_capability == 9)
+        add(doubt, GS_SLOWER, weight * gs_assumed.older_instructions, 1);
     if (!gs_is_tiled(op))
         add_to_both(doubt, gs_assumed.row_spread, gs_assumed.common_of_data_sheets);
     bool is_16_or_32 = plan->type == GS_FLOP_BF16 || plan->type == GS_FLOP_FP32;

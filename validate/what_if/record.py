@@ -182,16 +182,22 @@ MODELS: dict[str, dict[str, tuple[Callable[[int, str], Call], int, list[str]]]] 
         "resnet18_training": (partial(vision, "resnet18", True), 48, ["tf32", "bf16"]),
         "encoder_training": (partial(encoder_training, 768), 16, ["fp32", "tf32", "bf16"]),
         "perceptron_training": (partial(perceptron_training, 2048), 384, ["fp32", "tf32", "bf16"]),
-    },
-    "held-out": {
         "prefill_short": (partial(transformer, 256, 256, 2560), 6, ["bf16", "fp8"]),
         "prefill_long": (partial(transformer, 4096, 4096, 6144), 2, ["bf16", "fp8"]),
         "decode_wide": (partial(transformer, 1, 512, 8192), 96, ["bf16", "fp8"]),
-        "vision_transformer": (partial(vision, "vit_b_32", False), 48, ["fp32", "tf32", "bf16"]),
         "resnet34": (partial(vision, "resnet34", False), 24, ["tf32", "bf16"]),
-        "vgg_training": (partial(vision, "vgg11_bn", True), 32, ["tf32", "bf16"]),
         "encoder_training_wide": (partial(encoder_training, 1280), 6, ["tf32", "bf16"]),
         "perceptron_training_wide": (partial(perceptron_training, 3072), 1280, ["fp32", "tf32", "bf16"]),
+    },
+    "held-out": {
+        "vision_transformer": (partial(vision, "vit_b_32", False), 48, ["fp32", "tf32", "bf16"]),
+        "vgg_training": (partial(vision, "vgg11_bn", True), 32, ["tf32", "bf16"]),
+        "prefill_medium": (partial(transformer, 640, 640, 5120), 4, ["bf16", "fp8"]),
+        "decode_long": (partial(transformer, 1, 2048, 3072), 16, ["bf16", "fp8"]),
+        "decode_short": (partial(transformer, 1, 256, 6144), 48, ["bf16", "fp8"]),
+        "resnet50": (partial(vision, "resnet50", False), 40, ["tf32", "bf16"]),
+        "encoder_training_narrow": (partial(encoder_training, 512), 24, ["fp32", "tf32", "bf16"]),
+        "perceptron_training_large": (partial(perceptron_training, 4096), 640, ["fp32", "tf32", "bf16"]),
     },
 }
 
