@@ -22,4 +22,7 @@ foreach(device h100-sxm h200)
   add_pytorch_test(${device} time-slicing 4)
   add_pytorch_test(${device} fewer-sms 16)
 endforeach()
+add_test(NAME what_if
+         COMMAND python3 ${PROJECT_SOURCE_DIR}/validate/what_if/score.py $<TARGET_FILE:gpusim> --every 3
+                 matmul=20 attention=20 convolution=28 scale-batch=8 precision=20)
 add_pytorch_sharing_test(h100-sxm overlapped 4 3)

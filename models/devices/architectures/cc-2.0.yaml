@@ -50,3 +50,5 @@ fp64_peak: {times: 32, of: clock, assumed: the pipe's rate at this clock}
 fp32_peak: {times: 64, of: clock, assumed: the pipe's rate at this clock}
 fp16_peak: {times: 128, of: clock, assumed: the pipe's rate at this clock}
 link: {value: pcie2, assumed: usual for this architecture}
+dram_read_bandwidth: {times: 0.84, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
+dram_copy_bandwidth: {times: 0.87, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}

@@ -42,3 +42,5 @@ fp64_peak: {times: 4, of: clock, assumed: the pipe's rate at this clock}
 fp32_peak: {times: 128, of: clock, assumed: the pipe's rate at this clock}
 fp16_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
 link: {value: pcie3, assumed: usual for this architecture}
+dram_read_bandwidth: {times: 0.89, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
+dram_copy_bandwidth: {times: 0.91, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}

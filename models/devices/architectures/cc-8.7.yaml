@@ -41,3 +41,5 @@ fp32_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
 fp16_peak: {times: 512, of: clock, assumed: the pipe's rate at this clock}
 link: {value: integrated, assumed: all GPUs of this architecture share the memory of their CPU}
 batched_fp32_tile: {value: 128, assumed: as compute capability 8.0}
+dram_read_bandwidth: {times: 0.86, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
+dram_copy_bandwidth: {times: 0.91, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
