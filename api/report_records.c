@@ -77,6 +77,10 @@ static gpusim_inference public_inference(const gs_inference *inference) {
                                   inference->time > 0 ? inference->open_time / inference->time : 0};
 }
 
+static double unprofiled_host_ns(const gs_trace_summary *trace, gs_unprofiled_process process) {
+    return trace->profiler.is_known ? gs_in_ns(trace->profiler.unprofiled_host_times[process]) : NAN;
+}
+
 static gpusim_recorded public_recorded(gs_arena *arena, const gs_trace_summary *trace) {
     return (gpusim_recorded){.size = sizeof(gpusim_recorded),
                              .file = trace->path,
@@ -91,7 +95,9 @@ static gpusim_recorded public_recorded(gs_arena *arena, const gs_trace_summary *
                              .profiler_cost_ns =
                                  trace->profiler.is_known ? gs_in_ns(trace->profiler.span_cost) : NAN,
                              .profiler_note = gs_profiler_note(arena, trace),
-                             .profiler_removed = trace->profiler.is_removed};
+                             .profiler_removed = trace->profiler.is_removed,
+                             .never_profiled_host_ns = unprofiled_host_ns(trace, GS_NEVER_PROFILED),
+                             .stopped_host_ns = unprofiled_host_ns(trace, GS_PROFILER_STOPPED)};
 }
 
 gpusim_report *gs_report_of_run(gs_run_result *result) {
@@ -132,7 +138,8 @@ static gpusim_point public_point(gs_arena *arena, const gs_sweep_plan *plan, con
                           .metrics = metrics,
                           .metric_count = (int)plan->metrics.count,
                           .bound = point->bound,
-                          .rests_on_assumed = point->assumed};
+                          .rests_on_assumed = point->assumed,
+                          .memory_fit = point->error ? NULL : gs_memory_fit_names[point->memory_fit]};
 }
 
 gpusim_report *gs_report_of_sweep(gs_sweep_result *result) {

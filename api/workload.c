@@ -43,6 +43,9 @@ static gpusim_workload *keep_if(bool done, gpusim_workload *workload) {
 static bool check_load(gs_texts files, const gpusim_load_options *options, gs_error *error) {
     if (!files.count)
         return gs_fail(error, "no file to load; pass one path or more");
+    if ((unsigned)options->without_profiler > GPUSIM_PROFILER_STOPPED)
+        return gs_fail(error, "without_profiler is %d; make it a gpusim_without_profiler",
+                       (int)options->without_profiler);
     double longest = (double)GS_MAX_TIME / GS_NS;
     bool in_order = options->from_ns >= 0 && options->from_ns <= longest && options->to_ns <= longest &&
                     (options->to_ns == 0 || options->to_ns > options->from_ns);
@@ -66,7 +69,10 @@ static gpusim_workload *load(const char *const *paths, int count, const gpusim_l
                               .range = taken.range,
                               .counters = taken.counters,
                               .recorded_on = taken.recorded_on,
-                              .without_profiler = taken.without_profiler};
+                              .without_profiler = taken.without_profiler != GPUSIM_AS_PROFILED,
+                              .process = taken.without_profiler == GPUSIM_PROFILER_STOPPED
+                                             ? GS_PROFILER_STOPPED
+                                             : GS_NEVER_PROFILED};
     gpusim_workload *workload = new_handle();
     workload->description = gs_read_workload(files, &trace, &listener, &workload->origin->origin, error);
     return keep_if(workload->description, workload);

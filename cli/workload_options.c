@@ -61,7 +61,10 @@ static error_t parse_input(int key, char *value, struct argp_state *state) {
         trace->recorded_on = value;
         return 0;
     case OPTION_WITHOUT_PROFILER:
+        if (value && strcasecmp(value, "stopped") != 0)
+            argp_error(state, "--without-profiler takes no value, or 'stopped', not '%s'", value);
         trace->without_profiler = true;
+        trace->process = value ? GS_PROFILER_STOPPED : GS_NEVER_PROFILED;
         return 0;
     case OPTION_COUNTERS:
         trace->counters = value;
@@ -95,11 +98,13 @@ static const struct argp_option input_options[] = {
      0},
     {"counters", OPTION_COUNTERS, "FILE", 0, "Nsight Compute's export for the same kernels", 0},
     {"recorded-on", OPTION_RECORDED_ON, "GPU", 0, "The GPU that ran the trace, if the trace does not say", 0},
-    {"without-profiler", OPTION_WITHOUT_PROFILER, NULL, 0,
-     "Take out the time that the PyTorch profiler is estimated to have added", 0},
+    {"without-profiler", OPTION_WITHOUT_PROFILER, "stopped", OPTION_ARG_OPTIONAL,
+     "Take out the time that the PyTorch profiler is estimated to have added; with =stopped, "
+     "only the part that ends with the profile",
+     0},
     {"steps", OPTION_STEPS, "N", 0, "How many training or inference steps it holds, in place of those found",
      0},
-    {"peak-memory", OPTION_PEAK_MEMORY, "SIZE", 0, "The GPU memory that it needs, in place of that recorded",
+    {"peak-memory", OPTION_PEAK_MEMORY, "SIZE", 0, "The GPU memory that it needed, in place of that recorded",
      0},
     {0}};
 

@@ -78,8 +78,8 @@ static bool add_sides(const gs_compare_request *request, gs_compare_result *resu
     gs_arena *arena = &result->base.arena;
     for (size_t i = 0; i < request->workload_count; i++) {
         gs_side side = {.variants = &result->workloads[i], .price = NAN};
-        if (!gs_open_variants(&request->workloads[i], &result->base, &result->workloads[i],
-                              &side.profiler_note, error))
+        if (!gs_open_variants(&request->workloads[i], &result->base, &result->workloads[i], &side.profiler,
+                              error))
             return false;
         const char *file = gs_first_file(&request->workloads[i]);
         side.file = file ? gs_arena_copy(arena, file) : gs_arena_format(arena, "workload %zu", i + 1);
@@ -109,6 +109,23 @@ static bool assign_price(const gs_price *price, gs_comparison *comparison, gs_er
     return used;
 }
 
+// The count is that of the batch before any scaling, as the trace's steps and peak memory are.
+static bool scale_items(gs_comparison *comparison, gs_error *error) {
+    double scale = comparison->sides.items->run.model->jobs.items->change.batch_scale;
+    GS_EACH_SIDE (side, comparison) {
+        for (size_t i = 0; !side->error && i < side->run.model->jobs.count; i++)
+            if (side->run.model->jobs.items[i].change.batch_scale != scale)
+                return gs_fail(error,
+                               "the files or jobs differ in 'scale_batch', so no one count of %ss per step "
+                               "holds for all; "
+                               "compare each on its own, or leave the count out",
+                               comparison->item);
+    }
+    comparison->batch_scale = scale;
+    comparison->items_per_step *= scale;
+    return true;
+}
+
 static void warn(const gs_comparison *comparison, const gs_listener *listener) {
     GS_EACH_SIDE (side, comparison) {
         if (side->error)
@@ -135,6 +152,8 @@ gs_compare_result *gs_execute_compare(const gs_compare_request *request, gs_erro
         gs_release_variants(&result->workloads[i]);
     for (size_t i = 0; done && i < request->price_count; i++)
         done = assign_price(&request->prices[i], &result->comparison, error);
+    if (done && result->comparison.item)
+        done = scale_items(&result->comparison, error);
     if (done) {
         gs_judge(&result->comparison);
         warn(&result->comparison, request->listener);

@@ -86,6 +86,8 @@ static bool simulate(gs_run_result *run, const gs_run_options *options, gs_error
     run->inference = run->outcome ? gs_inference_of(run->outcome, options, error) : NULL;
     if (!run->inference)
         return false;
+    gs_profiler_effect profiler = gs_profiler_effect_of(&run->base.arena, &run->workload.origin->log);
+    gs_allow_for_host(run->inference, run->outcome, profiler.host_factors, *options);
     gs_warn_of_stand_ins(run->model, options->listener);
     gs_warn_of_memory(run->model, options->listener);
     run->findings = gs_findings_of(run->outcome);

@@ -66,13 +66,13 @@ bool gs_check_sweep_request(const gs_sweep_request *request, gs_error *error) {
 gs_sweep_result *gs_execute_sweep(const gs_sweep_request *request, gs_error *error) {
     gs_sweep_result *result = gs_result_new(&kind, sizeof *result);
     gs_variants variants = {0};
-    const char *profiler_note = NULL;
+    gs_profiler_effect profiler = {0};
     if (make_plan(request, &result->plan, error) && gs_check_sweep_size(&result->plan, error) &&
-        gs_open_variants(&request->workload, &result->base, &variants, &profiler_note, error))
+        gs_open_variants(&request->workload, &result->base, &variants, &profiler, error))
         result->sweep = gs_run_sweep(&variants, &result->plan, request->workload.listener, error);
     gs_release_variants(&variants);
-    if (result->sweep && profiler_note)
-        gs_warn_at(request->workload.listener, (gs_place){0}, "%s", profiler_note);
+    if (result->sweep && profiler.note)
+        gs_warn_at(request->workload.listener, (gs_place){0}, "%s", profiler.note);
     if (result->sweep && result->sweep->failures == result->sweep->whole_count)
         gs_fail(&result->base.failure, "no point of the sweep can run");
     return gs_result_if(result->sweep, &result->base);

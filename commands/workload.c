@@ -87,13 +87,13 @@ void gs_workload_release(gs_workload *workload) {
 }
 
 bool gs_open_variants(const gs_workload_request *request, gs_result *result, gs_variants *variants,
-                      const char **profiler_note, gs_error *error) {
+                      gs_profiler_effect *profiler, gs_error *error) {
     warn_of_settings(request);
     gs_workload_request plain = *request;
     plain.settings.count = 0; // each variant applies them after choosing its device
     gs_workload workload = {0};
     bool opened = gs_open_workload(&plain, result, &workload, error);
-    *profiler_note = gs_profiler_notes(&result->arena, &workload.origin->log);
+    *profiler = gs_profiler_effect_of(&result->arena, &workload.origin->log);
     gs_origin_release(&workload.own_origin);
     *variants = gs_variants_of(workload.description, &gs_file_loader);
     variants->settings = request->settings.items;

@@ -3,6 +3,7 @@
 
 #include "commands/result.h"
 #include "io/trace/trace.h"
+#include "study/host_doubt.h"
 #include "study/variant.h"
 
 // Texts that belong to someone else.
@@ -54,9 +55,9 @@ bool gs_open_workload(const gs_workload_request *request, gs_result *result, gs_
                       gs_error *error);
 void gs_workload_release(gs_workload *workload);
 // To be run many times, with other settings each time. The variants refer to the request's settings. The note
-// on its traces' profilers, which may be null, belongs to `result`.
+// on its traces' profilers belongs to `result`.
 bool gs_open_variants(const gs_workload_request *request, gs_result *result, gs_variants *variants,
-                      const char **profiler_note, gs_error *error);
+                      gs_profiler_effect *profiler, gs_error *error);
 
 // The path of the request's first file, or null if it was not read from any.
 const char *gs_first_file(const gs_workload_request *request);

@@ -357,7 +357,8 @@ const gs_parameter gs_parameters[] = {
               "share of dram_copy_bandwidth that it, a softmax or a normalisation reaches"),
     PARAMETER("row_time", LIBRARIES, library.row_time, INT64, TIME, 0, 1e12,
               "time of the smallest softmax or normalisation"),
-    PARAMETER("row_latency", LIBRARIES, library.row_latency, DOUBLE, NUMBER, 0, 1e6, "cycles that each element of its row adds to one block"),
+    PARAMETER("row_latency", LIBRARIES, library.row_latency, DOUBLE, NUMBER, 0, 1e6,
+              "cycles that each element of its row adds to one block"),
     PARAMETER("softmax_cycles", LIBRARIES, library.softmax_cycles, DOUBLE, NUMBER, 0, 1e6,
               "cycles of an SM that each element of a softmax takes"),
     PARAMETER("normalisation_cycles", LIBRARIES, library.normalisation_cycles, DOUBLE, NUMBER, 0, 1e6,
@@ -368,7 +369,7 @@ _Static_assert(GS_COUNT_OF(gs_parameters) <= GS_MAX_PARAMETERS, "raise GS_MAX_PA
 
 const gs_parameter *gs_find_parameter(const char *name) {
     for (int i = 0; i < gs_parameter_count; i++)
-        if (!strcmp(gs_parameters[i].name, name))
+        if (*gs_parameters[i].name == *name && !strcmp(gs_parameters[i].name, name))
             return &gs_parameters[i];
     return NULL;
 }

@@ -99,6 +99,9 @@ static void write_steps_and_memory(gs_json *json, const gs_model *model) {
     write_count(json, "steps", model->iterations.count);
     gs_json_text(json, "steps_found_by", gs_iteration_source_name(model->iterations.source));
     write_count(json, "peak_memory_bytes", model->peak_memory);
+    gs_memory_need need = gs_memory_need_of(model);
+    write_count(json, "memory_need_low_bytes", llround(fmin(need.least, 0x1p62)));
+    write_count(json, "memory_need_high_bytes", llround(fmin(need.most, 0x1p62)));
     write_count(json, "memory_bytes", model->device.memory_size);
     gs_json_text(json, "memory_fit", gs_memory_fit_names[gs_memory_fit_of(model)]);
 }
@@ -165,14 +168,19 @@ void gs_write_comparison_json(FILE *stream, const gs_comparison *comparison) {
     gs_json_open_object(&json, NULL);
     gs_json_integer(&json, "format", 1);
     write_verdicts(&json, comparison);
+    if (comparison->item) {
+        char key[32];
+        snprintf(key, sizeof key, "%ss_per_step", comparison->item);
+        gs_json_number(&json, key, comparison->items_per_step);
+    }
     gs_json_open_array(&json, "sides");
     for (size_t i = 0; i < comparison->sides.count; i++) {
         const gs_side *side = &comparison->sides.items[i];
         gs_json_open_object(&json, NULL);
         gs_json_text(&json, "file", side->file);
         gs_json_text(&json, "device", side->error ? side->device : side->run.model->device.name);
-        if (side->profiler_note)
-            gs_json_text(&json, "profiler_note", side->profiler_note);
+        if (side->profiler.note)
+            gs_json_text(&json, "profiler_note", side->profiler.note);
         if (side->error)
             gs_json_text(&json, "error", side->error);
         else

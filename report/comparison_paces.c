@@ -4,6 +4,7 @@
 #include "report/comparison_report.h"
 #include "report/table.h"
 #include "study/verdict.h"
+#include "workload/memory_fit.h"
 
 static const char *const headings[GS_CONDITION_COUNT] = {
     "As it is", "With the host out of the way", "With neither the host nor the collectives taking time"};
@@ -104,7 +105,7 @@ static const char *how_found(gs_arena *arena, const gs_model *model) {
 // The memory of a GPU that has run the work, where its peak is unknown; else 0.
 static int64_t memory_known_to_suffice(const gs_model *model) {
     for (size_t i = 0; i < model->kernels.count && !model->peak_memory; i++)
-        if (model->kernels.items[i].measured)
+        if (model->kernels.items[i].measured && !model->kernels.items[i].measured->planned)
             return model->kernels.items[i].measured->device->memory_size;
     return 0;
 }
@@ -125,6 +126,32 @@ static void print_unchecked_memory(const gs_page *page, const gs_comparison *com
                            smallest->device.name,
                            gs_show_quantity((double)smallest->device.memory_size, GS_UNIT_BYTES).text,
                            gs_show_quantity((double)memory_known_to_suffice(smallest), GS_UNIT_BYTES).text);
+}
+
+// For the sides of one workload.
+static void print_changed_memory(const gs_page *page, const gs_model *model) {
+    gs_memory_need need = gs_memory_need_of(model);
+    if (need.changed && model->peak_memory)
+        gs_print_paragraph(page, "- ",
+                           "Its peak memory of %s is that of the old %s; with the new, it is %s to %s.",
+                           gs_show_quantity((double)model->peak_memory, GS_UNIT_BYTES).text, need.changed,
+                           gs_show_quantity(need.least, GS_UNIT_BYTES).text,
+                           gs_show_quantity(need.most, GS_UNIT_BYTES).text);
+    else if (need.changed && need.growth > 1)
+        gs_print_paragraph(
+            page, "- ",
+            "Its peak memory is unknown, and may grow up to %.3g times with the new %s. To check the fit, "
+            "pass the old peak as --peak-memory.",
+            need.growth, need.changed);
+}
+
+static void print_scaled_count(const gs_page *page, const gs_comparison *comparison) {
+    if (comparison->batch_scale > 0 && comparison->batch_scale != 1)
+        gs_print_paragraph(page, "- ",
+                           "The %.10g %ss per step are taken as those of the old batch. At %.6g times that "
+                           "batch, a step has %.10g.",
+                           comparison->items_per_step / comparison->batch_scale, comparison->item,
+                           comparison->batch_scale, comparison->items_per_step);
 }
 
 static bool has_marks(const gs_comparison *comparison) {
@@ -157,11 +184,13 @@ static void print_notes(const gs_page *page, const gs_comparison *comparison) {
             has_steps |= side->run.model->iterations.count > 0;
             gs_print_paragraph(page, "- ", "%s has %s", gs_file_label(comparison, side),
                                how_found(&arena, side->run.model));
+            print_changed_memory(page, side->run.model);
         }
     }
     if (has_steps && !comparison->by_step)
         gs_print_paragraph(page, "- ",
                            "The files' steps may not do the same work, so whole runs are compared.");
+    print_scaled_count(page, comparison);
     print_unchecked_memory(page, comparison);
     gs_arena_release(&arena);
 }

@@ -6,6 +6,7 @@
 #include "report/labels.h"
 #include "report/table.h"
 #include "study/assumed_parameters.h"
+#include "study/verdict.h"
 
 enum {
     SHOWN_CHANGES = 5,
@@ -197,13 +198,15 @@ static void print_caveats(const gs_page *page, const gs_comparison *comparison) 
     gs_arena_release(&arena);
 }
 
-// The sides of one workload follow each other, and share its note.
+// The sides of one workload follow each other, and share its note. The verdict may have said as much.
 static void print_profiler_notes(const gs_page *page, const gs_comparison *comparison) {
-    const char *last = NULL;
+    const gs_side *in_verdict = gs_side_slowed_by_profiler(comparison);
+    const char *last = NULL, *said = in_verdict ? in_verdict->profiler.note : NULL;
     GS_EACH_SIDE (side, comparison) {
-        if (side->profiler_note && side->profiler_note != last)
-            gs_print_paragraph(page, "", "%s", side->profiler_note);
-        last = side->profiler_note;
+        const char *note = side->profiler.note;
+        if (note && note != last && note != said)
+            gs_print_paragraph(page, "", "%s", note);
+        last = note;
     }
 }
 

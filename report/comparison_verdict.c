@@ -3,6 +3,7 @@
 
 #include "report/comparison_report.h"
 #include "study/verdict.h"
+#include "workload/memory_fit.h"
 
 enum {
     MOST_NAMES = 4
@@ -51,7 +52,7 @@ static const char *in_brackets(const writer *w, gs_likely_range range, gs_short_
 
 // "1.25 times as fast as h100 (1.10 to 1.40)"
 static const char *times_as_fast(const writer *w, const gs_side *side, const gs_side *other) {
-    gs_likely_range ratio = gs_ratio_of(other->paces[w->condition].step, side->paces[w->condition].step);
+    gs_likely_range ratio = gs_ratio_between(other, side, w->condition, GS_BY_SPEED);
     return gs_arena_format(w->arena, "%s times as fast as %s%s", gs_show_ratio(ratio.likely).text,
                            label(w, other), in_brackets(w, ratio, gs_show_ratio));
 }
@@ -97,32 +98,62 @@ static const char *of_cost(const writer *w, const char *among) {
 
 static const char *of_memory(const writer *w) {
     side_list too_small = {0};
-    double need = INFINITY;
+    gs_memory_need need = {.least = INFINITY};
     GS_EACH_SIDE (side, w->comparison) {
         if (side->error || gs_is_eligible(side))
             continue;
         GS_PUSH(too_small, side);
-        need = fmin(need, (double)side->run.model->peak_memory);
+        gs_memory_need own = gs_memory_need_of(side->run.model);
+        need = own.least < need.least ? own : need;
     }
     const char *verb = too_small.count == 1 ? "is" : "are";
     return !too_small.count
                ? ""
-               : gs_arena_format(w->arena, "%s %s ruled out: a peak of %s does not fit in memory. ",
-                                 list_names(w, &too_small), verb, gs_show_quantity(need, GS_UNIT_BYTES).text);
+               : gs_arena_format(w->arena, "%s %s ruled out: a peak of %s%s does not fit in memory. ",
+                                 list_names(w, &too_small), verb,
+                                 need.changed || need.sole ? "at least " : "",
+                                 gs_show_quantity(need.least, GS_UNIT_BYTES).text);
+}
+
+// A choice that may not fit is named as such.
+static const char *of_uncertain_memory(const writer *w) {
+    side_list doubtful = {0};
+    gs_memory_need need = {0};
+    GS_EACH_SIDE (side, w->comparison) {
+        if (side->error || gs_memory_fit_of(side->run.model) != GS_MEMORY_UNCERTAIN)
+            continue;
+        GS_PUSH(doubtful, side);
+        gs_memory_need own = gs_memory_need_of(side->run.model);
+        need = own.most > need.most ? own : need;
+    }
+    return !doubtful.count
+               ? ""
+               : gs_arena_format(
+                     w->arena, "%s may be too small: with the new %s, the peak could be up to %s. ",
+                     list_names(w, &doubtful), need.changed, gs_show_quantity(need.most, GS_UNIT_BYTES).text);
+}
+
+static const char *of_profiler(const writer *w) {
+    const gs_side *side = gs_side_slowed_by_profiler(w->comparison);
+    return !side ? ""
+                 : gs_arena_format(w->arena,
+                                   "An estimated %s of the host time in %s is the profiler's own cost; "
+                                   "--without-profiler takes it out. ",
+                                   gs_show_percent(side->profiler.share_of_host).text,
+                                   gs_file_label(w->comparison, side));
 }
 
 static const char *of_host(const writer *w) {
     const gs_side *most = w->comparison->sides.items;
     double share = 0;
     GS_EACH_SIDE (side, w->comparison) {
-        double left =
-            side->error ? 1 : side->paces[GS_WITHOUT_HOST].step.likely / side->paces[GS_AS_IS].step.likely;
-        most = 1 - left > share ? side : most;
-        share = fmax(share, 1 - left);
+        double lost = gs_share_lost_to_host(w->comparison, side);
+        most = lost > share ? side : most;
+        share = fmax(share, lost);
     }
-    return gs_arena_format(w->arena,
-                           "The work is %shost-bound: %s loses %s of its time to the host. As it is, ",
-                           share < 0.5 ? "partly " : "", label(w, most), gs_show_percent(share).text);
+    return gs_arena_format(
+        w->arena, "The work is %shost-bound: %s loses %s of its time to the host. %sAs it is, ",
+        share < 0.5 ? "partly " : "", label(w, most), gs_show_percent(share).text, of_profiler(w));
 }
 
 const char *gs_verdict_text(gs_arena *arena, const gs_comparison *comparison, gs_condition condition) {
@@ -131,8 +162,8 @@ const char *gs_verdict_text(gs_arena *arena, const gs_comparison *comparison, gs
     if (!comparison->verdicts[condition][GS_BY_SPEED].best)
         return gs_arena_format(arena, "%sNone is left to choose.", memory);
     const char *lead =
-        condition == GS_AS_IS
-            ? gs_arena_format(arena, "%s%s", memory, comparison->condition_count > 1 ? of_host(&w) : "")
+        condition == GS_AS_IS          ? gs_arena_format(arena, "%s%s%s", memory, of_uncertain_memory(&w),
+                                                comparison->condition_count > 1 ? of_host(&w) : "")
         : condition == GS_WITHOUT_HOST ? "With the host out of the way, "
                                        : "That keeps the collectives' recorded times, which include waiting "
                                          "for the other ranks and their hosts. If they took no time either, ";

@@ -38,7 +38,7 @@ static bool is_wide(gs_range range) {
 }
 
 static bool has_range(const gs_inference *inference) {
-    return is_wide(inference->span) || is_wide(inference->kernel_time);
+    return (is_wide(inference->span) && !gs_has_host_doubt(inference)) || is_wide(inference->kernel_time);
 }
 
 static const char *show_range(gs_arena *arena, gs_range range) {

@@ -37,18 +37,32 @@ static const char *list_events(gs_arena *arena, const gs_profiler_estimate *esti
     return list;
 }
 
+static const char *describe_host_left(gs_arena *arena, const gs_profiler_estimate *estimate) {
+    static const char *const processes[GS_PROCESS_COUNT] = {"a process that was never profiled",
+                                                            "one whose profile has stopped"};
+    static const char *const flags[GS_PROCESS_COUNT] = {"--without-profiler", "--without-profiler=stopped"};
+    gs_host_time_range range = gs_unprofiled_host_range(estimate);
+    const char *clauses[GS_PROCESS_COUNT],
+        *likely = gs_arena_format(arena, "likely %s to %s", gs_show_time((double)range.low).text,
+                                  gs_show_time((double)range.high).text);
+    bool is_checked = estimate->scale >= GS_PROFILER_LOW_SCALE && estimate->scale <= GS_PROFILER_HIGH_SCALE;
+    for (gs_unprofiled_process process = 0; process < GS_PROCESS_COUNT; process++)
+        clauses[process] = gs_arena_format(
+            arena, "%s in %s (%s%s)", gs_show_time((double)estimate->unprofiled_host_times[process]).text,
+            processes[process], process == estimate->process ? "simulated here; " : "see ",
+            process == estimate->process ? likely : flags[process]);
+    return gs_arena_format(arena, "The host time is %s, and %s%s", clauses[GS_NEVER_PROFILED],
+                           clauses[GS_PROFILER_STOPPED],
+                           is_checked ? "" : ", but no host with launch calls of this speed was checked");
+}
+
 static const char *describe_removal(gs_arena *arena, const gs_trace_summary *trace) {
     const gs_profiler_estimate *estimate = &trace->profiler;
     const char *events = list_events(arena, estimate), *host = "";
-    gs_host_time_range range = gs_unprofiled_host_range(estimate);
-    bool is_checked = estimate->scale >= GS_PROFILER_LOW_SCALE && estimate->scale <= GS_PROFILER_HIGH_SCALE;
     if (events)
-        host = gs_arena_format(
-            arena, ", and %s of host time for %s. That leaves %s of host time (likely %s to %s%s)",
-            gs_show_time((double)estimate->host_cost).text, events,
-            gs_show_time((double)(estimate->host_time - estimate->host_cost)).text,
-            gs_show_time((double)range.low).text, gs_show_time((double)range.high).text,
-            is_checked ? "" : ", but no host with launch calls of this speed was checked");
+        host = gs_arena_format(arena, ", and %s of host time for %s. %s",
+                               gs_show_time((double)estimate->host_cost).text, events,
+                               describe_host_left(arena, estimate));
     return gs_arena_format(
         arena, "An estimate of the profiler's cost is taken out of %s: up to %s of each gap on the GPU%s.",
         basename(trace->path), gs_show_time((double)estimate->gpu_cost).text, host);
@@ -65,7 +79,7 @@ const char *gs_profiler_note(gs_arena *arena, const gs_trace_summary *trace) {
                            gs_show_percent(share_of_span(trace)).text, basename(trace->path));
 }
 
-const char *gs_profiler_notes(gs_arena *arena, const gs_trace_log *log) {
+static const char *join_notes(gs_arena *arena, const gs_trace_log *log) {
     const char *notes = NULL;
     for (size_t i = 0; i < log->traces.count; i++) {
         const char *note = gs_profiler_note(arena, log->traces.items[i]);
@@ -75,9 +89,31 @@ const char *gs_profiler_notes(gs_arena *arena, const gs_trace_log *log) {
     return notes;
 }
 
+// Several traces count as one host.
+gs_profiler_effect gs_profiler_effect_of(gs_arena *arena, const gs_trace_log *log) {
+    gs_profiler_effect effect = {.note = join_notes(arena, log)};
+    double recorded = 0, left_in = 0, left = 0, low = 0, high = 0;
+    for (size_t i = 0; i < log->traces.count; i++) {
+        const gs_profiler_estimate *estimate = &log->traces.items[i]->profiler;
+        recorded += (double)estimate->host_time;
+        if (!estimate->is_removed) {
+            left_in += (double)estimate->host_cost;
+            continue;
+        }
+        gs_host_time_range range = gs_unprofiled_host_range(estimate);
+        left += (double)estimate->unprofiled_host_times[estimate->process];
+        low += (double)range.low;
+        high += (double)range.high;
+    }
+    effect.share_of_host = recorded > 0 ? left_in / recorded : 0;
+    if (left > 0)
+        effect.host_factors = (gs_range){low / left, high / left};
+    return effect;
+}
+
 void gs_print_profiler_notes(const gs_page *page, const gs_trace_log *log) {
     gs_arena arena = {0};
-    const char *notes = gs_profiler_notes(&arena, log);
+    const char *notes = join_notes(&arena, log);
     if (notes)
         gs_print_paragraph(page, "", "%s", notes);
     gs_arena_release(&arena);
@@ -91,6 +127,7 @@ void gs_write_profiler_json(gs_json *json, const gs_trace_summary *trace) {
     }
     gs_json_open_object(json, "profiler");
     gs_json_bool(json, "removed", estimate->is_removed);
+    gs_json_text(json, "process", estimate->process == GS_PROFILER_STOPPED ? "stopped" : "never_profiled");
     gs_json_bool(json, "matters", matters(trace));
     gs_arena arena = {0};
     gs_json_text(json, "note", gs_profiler_note(&arena, trace));
@@ -99,6 +136,8 @@ void gs_write_profiler_json(gs_json *json, const gs_trace_summary *trace) {
     gs_json_time(json, "gap_cost_ns", estimate->gpu_cost);
     gs_json_time(json, "host_cost_ns", estimate->host_cost);
     gs_json_time(json, "host_time_ns", estimate->host_time);
+    gs_json_time(json, "never_profiled_host_time_ns", estimate->unprofiled_host_times[GS_NEVER_PROFILED]);
+    gs_json_time(json, "stopped_host_time_ns", estimate->unprofiled_host_times[GS_PROFILER_STOPPED]);
     gs_host_time_range range = gs_unprofiled_host_range(estimate);
     gs_json_open_array(json, "unprofiled_host_time_range_ns");
     gs_json_time(json, NULL, range.low);

@@ -59,10 +59,13 @@ static void write_json_point(gs_json *json, const gs_sweep_plan *plan, const gs_
     gs_json_close_object(json);
     gs_json_text(json, "bound", point->bound);
     gs_json_bool(json, "bound_inferred", point->inferred);
-    if (point->error)
+    if (point->error) {
         gs_json_text(json, "error", point->error);
-    else
+    } else {
         gs_json_bool(json, "rests_on_assumed", point->assumed);
+        if (point->memory_fit != GS_MEMORY_UNKNOWN)
+            gs_json_text(json, "memory_fit", gs_memory_fit_names[point->memory_fit]);
+    }
     gs_json_close_object(json);
     gs_arena_release(&arena);
 }

@@ -54,6 +54,9 @@ static void add_row(gs_table *table, const gs_sweep *sweep, const gs_sweep_point
     if (sweep->best && point->index == sweep->best->index) {
         gs_table_text(table, "best");
         gs_table_style(table, GS_STYLE_GOOD);
+    } else if (point->memory_fit == GS_MEMORY_EXCEEDED) {
+        gs_table_text(table, "does not fit");
+        gs_table_style(table, GS_STYLE_BAD);
     } else if (isnan(behind)) {
         gs_table_text(table, "");
     } else if (behind >= 1) {
@@ -73,19 +76,23 @@ static void print_best(const gs_page *page, const gs_sweep *sweep) {
     const gs_metric *metric = &sweep->plan->metrics.items[0];
     int64_t as_good = -1;
     for (int64_t i = 0; i < sweep->count; i++)
-        as_good += sweep->points[i].values[0] == sweep->best->values[0] ||
-                   fabs(behind_best(sweep, &sweep->points[i])) <= near_best;
+        as_good += sweep->points[i].memory_fit != GS_MEMORY_EXCEEDED &&
+                   (sweep->points[i].values[0] == sweep->best->values[0] ||
+                    fabs(behind_best(sweep, &sweep->points[i])) <= near_best);
     gs_arena arena = {0};
     const char *others =
         as_good ? gs_arena_format(&arena, " %s within %s of it.",
                                   gs_show_counted(as_good, "other point is", "other points are").text,
                                   gs_show_percent(near_best).text)
                 : "";
+    bool doubtful =
+        sweep->best->memory_fit == GS_MEMORY_TIGHT || sweep->best->memory_fit == GS_MEMORY_UNCERTAIN;
     fputc('\n', page->stream);
-    gs_print_paragraph(page, "", "The best %s%s is %s, with %s.%s", gs_metric_label(&arena, metric),
+    gs_print_paragraph(page, "", "The best %s%s is %s, with %s.%s%s", gs_metric_label(&arena, metric),
                        sweep->count < sweep->whole_count ? " of this shard" : "",
                        gs_show_metric(metric, sweep->best->values[0]).text,
-                       gs_sweep_settings(&arena, sweep->plan, sweep->best->index), others);
+                       gs_sweep_settings(&arena, sweep->plan, sweep->best->index),
+                       doubtful ? " It may not fit in memory." : "", others);
     gs_arena_release(&arena);
 }
 

@@ -70,10 +70,12 @@ static void find_changes(gs_side *side, const gs_side *baseline) {
 static bool find_range(gs_side *side, gs_error *error) {
     gs_run_options options = gs_run_options_of(side->variants);
     side->inference = gs_inference_of(side->run.outcome, &options, error);
-    if (side->inference)
-        side->span = (gs_likely_range){(double)side->run.outcome->span, side->inference->span.low,
-                                       side->inference->span.high};
-    return side->inference;
+    if (!side->inference)
+        return false;
+    gs_allow_for_host(side->inference, side->run.outcome, side->profiler.host_factors, options);
+    side->span = (gs_likely_range){(double)side->run.outcome->span, side->inference->span.low,
+                                   side->inference->span.high};
+    return true;
 }
 
 static const char *device_setting(gs_arena *arena, const gs_side *side) {

@@ -1,7 +1,7 @@
 // Workloads or GPUs side by side. The first side is the baseline of the others.
 #pragma once
 
-#include "study/inference.h"
+#include "study/host_doubt.h"
 #include "study/sensitivity.h"
 
 // Where the time of a run goes. Values below GS_BOUND_COUNT are kernels with that gs_bound.
@@ -57,9 +57,9 @@ typedef struct gs_side {
     // Given by the caller.
     const gs_variants *variants;
     const char *file;
-    const char *device;        // null keeps the description's
-    const char *profiler_note; // on the profiler's cost in its trace, or null
-    double price;              // per hour; not a number if there is none
+    const char *device; // null keeps the description's
+    gs_profiler_effect profiler;
+    double price; // per hour; not a number if there is none
 
     const char *error; // why it cannot run, or null; the rest is then zero
     gs_variant_run run;
@@ -87,6 +87,7 @@ typedef struct gs_comparison {
     bool skip_sensitivity;
     const char *item;      // "token" or "sample"; null unless they are counted
     double items_per_step; // or 0
+    double batch_scale;    // by which the count that was given has become that; 0 without one
 
     bool by_step;
     int condition_count; // those that make a difference

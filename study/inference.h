@@ -38,12 +38,17 @@ typedef struct gs_inference {
     bool runs_otherwise;             // the SMs, a launch shape, a parameter or the sharing is not as recorded
     double deviation[GS_SIDE_COUNT]; // of the simulated kernel time, for the error of forecasts
     gs_range span, kernel_time;      // both ends are the outcome's own if all is as recorded
+    gs_range host_doubt;             // the logarithms by which the host's doubt alone moves the span, or 0
     gs_arena arena;
 } gs_inference;
 
 // A range takes further runs. The result refers to the outcome's model. `options` may be null.
 gs_inference *gs_inference_of(const gs_outcome *outcome, const gs_run_options *options, gs_error *error);
 void gs_inference_free(gs_inference *inference);
+
+static inline bool gs_has_host_doubt(const gs_inference *inference) {
+    return inference->host_doubt.low < inference->host_doubt.high;
+}
 
 // Whether the ranges allow for the error of forecasts, and not only for unknown bottlenecks.
 static inline bool gs_has_model_error(const gs_inference *inference) {

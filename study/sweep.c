@@ -26,6 +26,7 @@ static void run_point(void *context, int64_t position, int worker) {
         point->span = run.outcome->span;
         point->assumed = gs_assumed_parameters_of(run.outcome).count > 0;
         point->stand_in = gs_has_stand_ins(run.model);
+        point->memory_fit = gs_memory_fit_of(run.model);
         const gs_kernel_totals *top = gs_top_kernel(&plan->metrics.items[0], run.outcome);
         point->bound = top ? gs_bound_name(top->bound) : NULL;
         point->inferred = top && run.model->kernels.items[top->kernel].measured;
@@ -55,7 +56,7 @@ static void find_best(gs_sweep *sweep) {
     double sign = sweep->plan->metrics.items[0].kind->more_is_better ? -1 : 1;
     for (const gs_sweep_point *point = sweep->points; point < sweep->points + sweep->count; point++) {
         sweep->failures += point->error != NULL;
-        if (!isnan(point->values[0]) &&
+        if (!isnan(point->values[0]) && point->memory_fit != GS_MEMORY_EXCEEDED &&
             (!sweep->best || sign * point->values[0] < sign * sweep->best->values[0]))
             sweep->best = point;
     }
@@ -72,6 +73,22 @@ static void warn_of_stand_ins(const gs_sweep *sweep, const gs_listener *listener
                    count);
 }
 
+static void warn_of_memory(const gs_sweep *sweep, const gs_listener *listener) {
+    long long counts[GS_MEMORY_FIT_COUNT] = {0};
+    for (int64_t i = 0; i < sweep->count; i++)
+        counts[sweep->points[i].memory_fit]++;
+    if (counts[GS_MEMORY_EXCEEDED])
+        gs_warn_at(listener, (gs_place){0},
+                   "at %lld of the points the work does not fit in the GPU's memory; such a point is "
+                   "simulated as if it did, and is never the best",
+                   counts[GS_MEMORY_EXCEEDED]);
+    if (counts[GS_MEMORY_TIGHT] + counts[GS_MEMORY_UNCERTAIN])
+        gs_warn_at(listener, (gs_place){0},
+                   "at %lld of the points the work may not fit in the GPU's memory; `gpusim run` with a "
+                   "point's settings says why",
+                   counts[GS_MEMORY_TIGHT] + counts[GS_MEMORY_UNCERTAIN]);
+}
+
 gs_sweep *gs_run_sweep(const gs_variants *variants, const gs_sweep_plan *plan, const gs_listener *listener,
                        gs_error *error) {
     if (!gs_check_sweep_size(plan, error) || !gs_check_sweep(variants, plan, listener, error))
@@ -82,6 +99,7 @@ gs_sweep *gs_run_sweep(const gs_variants *variants, const gs_sweep_plan *plan, c
     gs_in_parallel(sweep->count, run_point, &(sweep_work){variants, sweep}, listener, "sweeping");
     find_best(sweep);
     warn_of_stand_ins(sweep, listener);
+    warn_of_memory(sweep, listener);
     return sweep;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "study/sweep_plan.h"
+#include "workload/memory_fit.h"
 
 typedef struct gs_sweep_point {
     int64_t index; // in the whole study, from 0
@@ -11,7 +12,8 @@ typedef struct gs_sweep_point {
     bool inferred;     // that kernel is a measured one
     bool assumed;      // it rests on assumed parameters of its device
     bool stand_in;     // it rests on an fp16 rate for work in bf16
-    double *values;    // one for each metric; not a number where it has none
+    gs_memory_fit memory_fit;
+    double *values; // one for each metric; not a number where it has none
 } gs_sweep_point;
 
 typedef struct gs_sweep {
@@ -19,7 +21,7 @@ typedef struct gs_sweep {
     int64_t whole_count; // over all shards
     int64_t count, failures;
     gs_sweep_point *points;
-    const gs_sweep_point *best; // null if no point has a value
+    const gs_sweep_point *best; // null if no point has a value and may fit in memory
     gs_arena arena;
 } gs_sweep;
 

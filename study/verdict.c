@@ -6,6 +6,8 @@
 
 // Kernels that are not measured have no range, yet are not simulated exactly.
 static const double least_difference = 0.02;
+// Of a side's time, the least that the profiler must take for the verdict to speak of it.
+static const double notable_profiler_share = 0.05;
 
 gs_likely_range gs_ratio_of(gs_likely_range numerator, gs_likely_range denominator) {
     double ratio = numerator.likely / denominator.likely;
@@ -24,6 +26,54 @@ bool gs_is_eligible(const gs_side *side) {
 
 static gs_likely_range value_of(const gs_side *side, gs_condition condition, gs_criterion criterion) {
     return criterion == GS_BY_SPEED ? side->paces[condition].step : side->paces[condition].cost;
+}
+
+static double take_in_quadrature(double whole, double part) {
+    return sqrt(fmax(whole * whole - part * part, 0));
+}
+
+static gs_likely_range without_doubt(gs_likely_range range, gs_range doubt) {
+    return (gs_likely_range){
+        range.likely, range.likely * exp(-take_in_quadrature(log(range.low / range.likely), doubt.low)),
+        range.likely * exp(take_in_quadrature(log(range.high / range.likely), doubt.high))};
+}
+
+// The values are proportional to the sides' spans.
+static gs_likely_range ratio_with_host(const gs_side *first, gs_likely_range numerator, const gs_side *second,
+                                       gs_likely_range denominator) {
+    gs_range above = first->inference->host_doubt, below = second->inference->host_doubt;
+    if (first->variants != second->variants ||
+        !(gs_has_host_doubt(first->inference) || gs_has_host_doubt(second->inference)))
+        return gs_ratio_of(numerator, denominator);
+    gs_likely_range ratio = gs_ratio_of(without_doubt(numerator, above), without_doubt(denominator, below));
+    double faster = below.low - above.low, slower = below.high - above.high;
+    return gs_ratio_of(
+        ratio, (gs_likely_range){1, exp(fmin(fmin(faster, slower), 0)), exp(fmax(fmax(faster, slower), 0))});
+}
+
+gs_likely_range gs_ratio_between(const gs_side *numerator, const gs_side *denominator, gs_condition condition,
+                                 gs_criterion criterion) {
+    gs_likely_range above = value_of(numerator, condition, criterion),
+                    below = value_of(denominator, condition, criterion);
+    return condition == GS_AS_IS ? ratio_with_host(numerator, above, denominator, below)
+                                 : gs_ratio_of(above, below);
+}
+
+double gs_share_lost_to_host(const gs_comparison *comparison, const gs_side *side) {
+    if (side->error || comparison->condition_count <= GS_WITHOUT_HOST)
+        return 0;
+    return 1 - side->paces[GS_WITHOUT_HOST].step.likely / side->paces[GS_AS_IS].step.likely;
+}
+
+const gs_side *gs_side_slowed_by_profiler(const gs_comparison *comparison) {
+    const gs_side *slowed = NULL;
+    double most = notable_profiler_share;
+    GS_EACH_SIDE (side, comparison) {
+        double share = gs_share_lost_to_host(comparison, side) * side->profiler.share_of_host;
+        slowed = share > most ? side : slowed;
+        most = fmax(most, share);
+    }
+    return comparison->verdicts[GS_AS_IS][GS_BY_SPEED].best ? slowed : NULL;
 }
 
 static bool competes(const gs_side *side, gs_condition condition, gs_criterion criterion) {
@@ -48,8 +98,7 @@ static gs_verdict choose(gs_comparison *comparison, gs_condition condition, gs_c
         return (gs_verdict){0};
     GS_EACH_SIDE (side, comparison) {
         bool ties = side != verdict.best && competes(side, condition, criterion) &&
-                    gs_is_too_close(gs_ratio_of(value_of(side, condition, criterion),
-                                                value_of(verdict.best, condition, criterion)));
+                    gs_is_too_close(gs_ratio_between(side, verdict.best, condition, criterion));
         side->paces[condition].close_to_best[criterion] = ties;
         verdict.too_close |= ties;
     }
@@ -58,12 +107,12 @@ static gs_verdict choose(gs_comparison *comparison, gs_condition condition, gs_c
 
 static void set_against_baseline(gs_side *side, const gs_side *baseline, gs_condition condition) {
     gs_pace *pace = &side->paces[condition];
-    const gs_pace *base = &baseline->paces[condition];
     pace->cost = gs_scaled_range(pace->step, side->price / (3600.0 * GS_SECOND));
-    pace->speedup = side == baseline ? (gs_likely_range){1, 1, 1} : gs_ratio_of(base->step, pace->step);
+    pace->speedup = side == baseline ? (gs_likely_range){1, 1, 1}
+                                     : gs_ratio_between(baseline, side, condition, GS_BY_SPEED);
     pace->close_to_baseline[GS_BY_SPEED] = side != baseline && gs_is_too_close(pace->speedup);
     pace->close_to_baseline[GS_BY_COST] =
-        side != baseline && gs_is_too_close(gs_ratio_of(base->cost, pace->cost));
+        side != baseline && gs_is_too_close(gs_ratio_between(baseline, side, condition, GS_BY_COST));
 }
 
 void gs_judge(gs_comparison *comparison) {
@@ -71,8 +120,8 @@ void gs_judge(gs_comparison *comparison) {
     GS_EACH_SIDE (side, comparison) {
         if (side->error)
             continue;
-        side->speedup =
-            side == baseline ? (gs_likely_range){1, 1, 1} : gs_ratio_of(baseline->span, side->span);
+        side->speedup = side == baseline ? (gs_likely_range){1, 1, 1}
+                                         : ratio_with_host(baseline, baseline->span, side, side->span);
         for (int condition = 0; condition < comparison->condition_count; condition++)
             set_against_baseline(side, baseline, condition);
     }

@@ -7,16 +7,21 @@
 #include "workload/read.h"
 
 #define ARCHITECTURE_PREFIX "cc-"
+#define BASE_LINE "\nextends: "
 
 static size_t stem_length(const gs_embedded_file *file) {
     return strlen(file->name) - strlen(".yaml");
 }
 
-static const gs_embedded_file *find_by_name(const char *name) {
+static const gs_embedded_file *find_by_stem(const char *stem, size_t length) {
     for (const gs_embedded_file *file = gs_catalogue_files; file->name; file++)
-        if (strlen(name) == stem_length(file) && !strncasecmp(name, file->name, stem_length(file)))
+        if (length == stem_length(file) && !strncasecmp(stem, file->name, length))
             return file;
     return NULL;
+}
+
+static const gs_embedded_file *find_by_name(const char *name) {
+    return find_by_stem(name, strlen(name));
 }
 
 static bool is_also_called(const gs_embedded_file *file, const char *name, const gs_loader *loader) {
@@ -55,6 +60,14 @@ static double capability_of(const gs_embedded_file *file) {
     char *point;
     long major = strtol(file->name + prefix, &point, 10);
     return (double)major + (double)strtol(point + 1, NULL, 10) / 10;
+}
+
+double gs_catalogue_capability(const gs_embedded_file *file) {
+    while (file && capability_of(file) == 0) {
+        const char *line = strstr(file->text, BASE_LINE), *base = line ? line + strlen(BASE_LINE) : "";
+        file = find_by_stem(base, strcspn(base, " \n"));
+    }
+    return file ? capability_of(file) : 0;
 }
 
 const gs_embedded_file *gs_catalogue_architecture(double compute_capability, bool *exact) {

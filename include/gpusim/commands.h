@@ -12,7 +12,7 @@ typedef struct gpusim_run_args {
     const char *const *settings; // each "PATH=VALUE"; also "host=pcie4", "share=mps" and "policy=NAME"
     int setting_count;
     bool exact;
-    bool summary, blocks;   // at most one of these
+    bool summary, blocks;   // at most one of these; of the batch before `scale_batch`
     bool advice, no_advice; // with neither, quick fixes are tried, and are left out of the JSON
 } gpusim_run_args;
 

@@ -109,6 +109,8 @@ typedef struct gpusim_recorded {
     double profiler_cost_ns;
     const char *profiler_note; // what was taken out, or that `without_profiler` would matter; or null
     bool profiler_removed;
+    // The estimated host time of a process that was never profiled, and of one whose profile has stopped.
+    double never_profiled_host_ns, stopped_host_ns;
 } gpusim_recorded;
 
 // Of run, one for each trace.
@@ -126,11 +128,12 @@ typedef struct gpusim_point {
     int metric_count;
     const char *bound; // of the first metric's kernel with the most time, or null
     bool rests_on_assumed;
+    const char *memory_fit; // as in gpusim_side; null if it cannot run
 } gpusim_point;
 
 // Of sweep.
 GPUSIM_API const gpusim_point *gpusim_report_point(const gpusim_report *report, int64_t index);
-// By the first metric; null if no point has it.
+// By the first metric, among the points whose memory is not exceeded; null if none has it.
 GPUSIM_API const gpusim_point *gpusim_report_best_point(const gpusim_report *report);
 
 // Each takes away more of what a faster GPU does not shorten.
@@ -151,8 +154,9 @@ typedef struct gpusim_side {
     double cost_per_run;        // not a number without a price
     int64_t steps;              // 0 if none are known
     const char *steps_found_by; // "given", "annotations", "repetition", "repeat" or "requests"; or null
-    int64_t peak_memory_bytes, memory_bytes; // 0 if unknown
-    const char *memory_fit;                  // "fits", "tight", "exceeded" or "unknown"
+    int64_t peak_memory_bytes,
+        memory_bytes;       // 0 if unknown; the peak is that before a change of batch or type
+    const char *memory_fit; // "fits", "tight", "uncertain", "exceeded" or "unknown"
 } gpusim_side;
 
 // Of compare, the baseline first.

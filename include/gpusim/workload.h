@@ -6,6 +6,13 @@
 
 typedef struct gpusim_workload gpusim_workload;
 
+// What a PyTorch trace is to stand for.
+typedef enum gpusim_without_profiler {
+    GPUSIM_AS_PROFILED,
+    GPUSIM_NEVER_PROFILED,  // --without-profiler
+    GPUSIM_PROFILER_STOPPED // --without-profiler=stopped
+} gpusim_without_profiler;
+
 // All but the listener are for traces, and mean what the command line's options of these names mean.
 typedef struct gpusim_load_options {
     size_t size;
@@ -16,7 +23,7 @@ typedef struct gpusim_load_options {
     const char *range;
     const char *counters;
     const char *recorded_on;
-    bool without_profiler;
+    gpusim_without_profiler without_profiler;
 } gpusim_load_options;
 
 // From scenarios or profilers' traces. Several files become jobs.

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "io/load.h"
+#include "workload/catalogue.h"
 
 #define DIGITS "0123456789"
 
@@ -40,6 +41,13 @@ static bool is_same_model(const char *title, const char *other) {
     return length && length == find_model(&other) && !strncasecmp(title, other, length);
 }
 
+static double distance_of_architecture(const gs_device_record *record, double capability) {
+    if (record->compute_capability <= 0 || capability <= 0)
+        return 0;
+    return other_architecture * fabs(record->compute_capability - capability) +
+           other_architecture * (floor(record->compute_capability) != floor(capability));
+}
+
 // The architecture counts most, then the product line, which sets the tensor rate, and then the size. Between
 // equals, the GPU with fewer plain guesses wins.
 static double distance_to(const gs_profile *profile, const gs_device_record *record) {
@@ -55,10 +63,7 @@ static double distance_to(const gs_profile *profile, const gs_device_record *rec
         distance += other_model * !is_same_model(record->title, device->title) +
                     other_product_line * (is_geforce(record->title) != is_geforce(device->title)) +
                     other_kind * (gs_is_slice(record->title) != gs_is_slice(device->title));
-    if (record->compute_capability > 0)
-        distance +=
-            other_architecture * fabs(record->compute_capability - device->compute_capability) +
-            other_architecture * (floor(record->compute_capability) != floor(device->compute_capability));
+    distance += distance_of_architecture(record, device->compute_capability);
     for (int i = 0; i < gs_parameter_count; i++)
         distance += device->basis[i] == GS_ASSUMED && !profile->notes[i].has_interval ? 1e-6 : 0;
     return distance;
@@ -77,10 +82,30 @@ static double distance_of_integrated(const gs_profile *profile, const gs_device_
     return profile->device.link == GS_HOST_LINK_INTEGRATED ? distance_to(profile, record) : INFINITY;
 }
 
+typedef struct candidate {
+    const gs_embedded_file *file;
+    double least_distance;
+} candidate;
+
+static int nearest_first(const void *left, const void *right) {
+    const candidate *a = left, *b = right;
+    if (a->least_distance != b->least_distance)
+        return a->least_distance < b->least_distance ? -1 : 1;
+    return (a->file > b->file) - (a->file < b->file);
+}
+
+// Opening a profile is slow, so those whose architecture alone is too far away stay shut.
 static gs_profile *nearest_by(distance_function *distance_of, const gs_device_record *record) {
+    GS_ARRAY(candidate) candidates = {0};
+    for (const gs_embedded_file *file = gs_catalogue_files; file->name; file++)
+        GS_PUSH(candidates,
+                (candidate){file, distance_of_architecture(record, gs_catalogue_capability(file))});
+    if (candidates.count)
+        qsort(candidates.items, candidates.count, sizeof(candidate), nearest_first);
     gs_profile *nearest = NULL;
     double least = INFINITY;
-    for (const gs_embedded_file *file = gs_catalogue_files; file->name; file++) {
+    for (size_t i = 0; i < candidates.count && candidates.items[i].least_distance < least; i++) {
+        const gs_embedded_file *file = candidates.items[i].file;
         char name[sizeof nearest->device.name];
         snprintf(name, sizeof name, "%.*s", (int)(strlen(file->name) - strlen(".yaml")), file->name);
         gs_error ignored; // the tests open every file of the catalogue
@@ -94,6 +119,7 @@ static gs_profile *nearest_by(distance_function *distance_of, const gs_device_re
             gs_profile_free(profile);
         }
     }
+    gs_free(candidates.items);
     return nearest;
 }
 

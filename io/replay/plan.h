@@ -69,7 +69,7 @@ bool gs_assign_programs(gs_plan *plan, gs_error *error);
 // causes.c: finds the dependencies, what each sync waited for, and the time that calls spent blocked.
 void gs_find_causes(gs_plan *plan);
 // profiler.c: estimates what the profiler cost, and has the description leave that out.
-void gs_estimate_profiler(gs_plan *plan);
+void gs_estimate_profiler(gs_plan *plan, gs_unprofiled_process process);
 bool gs_remove_profiler(gs_plan *plan, gs_error *error);
 // iterations.c: adds `steps`, if the trace has any.
 void gs_describe_iterations(const gs_plan *plan, gs_document *document);

@@ -7,10 +7,10 @@
 
 #include "io/replay/plan.h"
 
-#define AS_KEY(name, key, cost) key,
+#define AS_KEY(name, key, ...) key,
 const char *const gs_profiler_term_names[GS_TERM_COUNT] = {GS_PROFILER_TERMS(AS_KEY)};
-#define AS_COST(name, key, cost) cost,
-static const double term_costs[GS_TERM_COUNT] = {GS_PROFILER_TERMS(AS_COST)};
+#define AS_COSTS(name, key, ...) {__VA_ARGS__},
+static const double term_costs[GS_TERM_COUNT][GS_PROCESS_COUNT] = {GS_PROFILER_TERMS(AS_COSTS)};
 
 static const gs_profiler_term term_of_event[] = {
     [GS_EVENT_CALL] = GS_TERM_CALL,
@@ -28,7 +28,7 @@ typedef struct account {
 } account;
 
 typedef struct totals {
-    double host_time, host_cost, span_cost;
+    double host_time, host_costs[GS_PROCESS_COUNT], span_cost;
     gs_ns busy_until; // the last end of the work called so far
 } totals;
 
@@ -91,6 +91,13 @@ static void skip_until(account *host, gs_cost_curve *curve, gs_ns time) {
     add_point(curve, time, 0);
 }
 
+static gs_ns cost_of(const int64_t *amounts, gs_unprofiled_process process, double scale, gs_ns length) {
+    double cost = 0;
+    for (int term = 0; term < GS_TERM_COUNT; term++)
+        cost += (double)amounts[term] * term_costs[term][process] * (term < GS_TERM_AFTER_CALL ? scale : 1);
+    return llround(GS_MIN(cost, GS_PROFILER_MOST_SHARE * (double)length));
+}
+
 static void charge_until(gs_profiler_estimate *estimate, account *host, gs_cost_curve *curve, gs_ns time,
                          int64_t graph_nodes, totals *sums) {
     gs_ns length = time - host->clock;
@@ -98,16 +105,14 @@ static void charge_until(gs_profiler_estimate *estimate, account *host, gs_cost_
         return;
     int64_t amounts[GS_TERM_COUNT] = {[GS_TERM_GRAPH_NODE] = graph_nodes};
     count_until(host, time, amounts);
-    double cost = 0;
-    for (int term = 0; term < GS_TERM_COUNT; term++) {
-        cost += (double)amounts[term] * term_costs[term] * (term < GS_TERM_AFTER_CALL ? estimate->scale : 1);
+    for (int term = 0; term < GS_TERM_COUNT; term++)
         estimate->amounts[term] += amounts[term];
-    }
-    gs_ns charged = llround(GS_MIN(cost, GS_PROFILER_MOST_SHARE * (double)length));
+    gs_ns charged = cost_of(amounts, estimate->process, estimate->scale, length);
     add_point(curve, time, charged);
     host->lead += charged;
     sums->host_time += (double)length;
-    sums->host_cost += (double)charged;
+    for (gs_unprofiled_process process = 0; process < GS_PROCESS_COUNT; process++)
+        sums->host_costs[process] += (double)cost_of(amounts, process, estimate->scale, length);
 }
 
 static int64_t count_graph_nodes(const gs_plan *plan, const gs_call *call) {
@@ -155,12 +160,14 @@ static double scale_of_host(const gs_plan *plan) {
     return GS_MIN(GS_MAX(scale, 1 / GS_PROFILER_MOST_SCALE), GS_PROFILER_MOST_SCALE);
 }
 
-void gs_estimate_profiler(gs_plan *plan) {
+void gs_estimate_profiler(gs_plan *plan, gs_unprofiled_process process) {
     const gs_timeline *timeline = plan->timeline;
     if (!plan->has_calls || !timeline->events.count)
         return;
-    plan->profiler = (gs_profiler_estimate){
-        .is_known = true, .scale = scale_of_host(plan), .gpu_cost = GS_PROFILER_GPU_GAP * GS_NS};
+    plan->profiler = (gs_profiler_estimate){.is_known = true,
+                                            .process = process,
+                                            .scale = scale_of_host(plan),
+                                            .gpu_cost = GS_PROFILER_GPU_GAP * GS_NS};
     plan->profiler_curves = GS_NEW(gs_cost_curve, plan->program_count);
     account *accounts = open_accounts(plan);
     totals sums = {.busy_until = gs_activity_at(plan, 0)->start};
@@ -171,7 +178,9 @@ void gs_estimate_profiler(gs_plan *plan) {
     }
     gs_free(accounts);
     plan->profiler.host_time = gs_time_from_ns(sums.host_time);
-    plan->profiler.host_cost = gs_time_from_ns(sums.host_cost);
+    plan->profiler.host_cost = gs_time_from_ns(sums.host_costs[process]);
+    for (int i = 0; i < GS_PROCESS_COUNT; i++)
+        plan->profiler.unprofiled_host_times[i] = gs_time_from_ns(sums.host_time - sums.host_costs[i]);
     plan->profiler.span_cost = gs_time_from_ns(sums.span_cost);
 }
 
@@ -213,7 +222,8 @@ gs_ns gs_replayed_gap(const gs_plan *plan, gs_start_cause cause) {
 }
 
 gs_host_time_range gs_unprofiled_host_range(const gs_profiler_estimate *estimate) {
-    double left = (double)(estimate->host_time - estimate->host_cost);
-    return (gs_host_time_range){llround(left * GS_PROFILER_LOW_FACTOR),
-                                llround(GS_MIN(left * GS_PROFILER_HIGH_FACTOR, (double)estimate->host_time))};
+    static const double low[] = GS_PROFILER_LOW_FACTORS, high[] = GS_PROFILER_HIGH_FACTORS;
+    double left = (double)estimate->unprofiled_host_times[estimate->process];
+    return (gs_host_time_range){llround(left * low[estimate->process]),
+                                llround(GS_MIN(left * high[estimate->process], (double)estimate->host_time))};
 }

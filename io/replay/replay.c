@@ -47,7 +47,7 @@ static bool describe(gs_plan *plan, gs_document *document, const gs_trace_option
     if (!gs_assign_programs(plan, error))
         return false;
     gs_find_causes(plan);
-    gs_estimate_profiler(plan);
+    gs_estimate_profiler(plan, options->process);
     if (options->without_profiler && !gs_remove_profiler(plan, error))
         return false;
     gs_describe_iterations(plan, document);

@@ -84,13 +84,17 @@ static void a_run_of_a_trace(void **state) {
 static void a_run_without_the_profiler(void **state) {
     (void)state;
     const char *path = TRACES "h100-sxm/small.json.gz";
-    gpusim_workload *workload =
-        gpusim_workload_load(&path, 1, ARGS(gpusim_load_options, .without_profiler = true), NULL);
+    gpusim_workload *workload = gpusim_workload_load(
+        &path, 1, ARGS(gpusim_load_options, .without_profiler = GPUSIM_PROFILER_STOPPED), NULL);
     gpusim_report *report = gpusim_command_run(workload, NULL, NULL);
     gpusim_workload_free(workload);
-    assert_text_and_json(report, "run '" TRACES "h100-sxm/small.json.gz' --without-profiler");
+    assert_text_and_json(report, "run '" TRACES "h100-sxm/small.json.gz' --without-profiler=stopped");
     const gpusim_recorded *recorded = gpusim_report_recorded(report, 0);
     assert_true(recorded->profiler_removed);
+    assert_true(recorded->never_profiled_host_ns < 0.9 * recorded->stopped_host_ns);
+    gpusim_error error;
+    assert_null(gpusim_workload_load(&path, 1, ARGS(gpusim_load_options, .without_profiler = 3), &error));
+    assert_contains(error.message, "without_profiler is 3");
     assert_contains(recorded->profiler_note, "is taken out of small.json.gz");
     assert_near(gpusim_report_result(report)->span_ns, recorded->span_ns - recorded->profiler_cost_ns, 0.01);
     gpusim_report_free(report);

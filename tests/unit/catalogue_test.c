@@ -5,6 +5,7 @@
 #include "io/yaml.h"
 #include "support/catalogue.h"
 #include "support/scenario.h"
+#include "workload/catalogue.h"
 
 #define EXPECT(profile, condition)                                                                           \
     do {                                                                                                     \
@@ -96,6 +97,17 @@ static void check_names(const gs_profile *profile, const gs_embedded_file *file,
     for (const gs_node *alias = aliases ? aliases->first : NULL; alias; alias = alias->next)
         check_finds(alias->text, profile);
     gs_document_free(document);
+}
+
+static void check_capability(const gs_profile *profile, const gs_embedded_file *file, void *context) {
+    (void)context;
+    if (!profile->abstract)
+        assert_near(gs_catalogue_capability(file), profile->device.compute_capability, 1e-9);
+}
+
+static void a_compute_capability_is_known_without_opening_the_profile(void **state) {
+    (void)state;
+    for_each_profile(check_capability, NULL);
 }
 
 static void every_name_title_and_alias_means_one_gpu(void **state) {
@@ -221,6 +233,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(holds_the_gpus_that_users_ask_for),
         cmocka_unit_test(a_newer_gpu_is_not_faster_in_every_type),
+        cmocka_unit_test(a_compute_capability_is_known_without_opening_the_profile),
         cmocka_unit_test(every_name_title_and_alias_means_one_gpu),
         cmocka_unit_test(every_parameter_has_its_source_or_reason),
         cmocka_unit_test(no_gpu_takes_its_size_from_the_defaults),

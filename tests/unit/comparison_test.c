@@ -5,7 +5,9 @@
 
 #include "report/comparison_report.h"
 #include "study/verdict.h"
+#include "support/scenario.h"
 #include "support/variants.h"
+#include "workload/memory_fit.h"
 
 static const char copy_and_math[] =
     "device: h100-sxm\n"
@@ -186,6 +188,41 @@ static void a_gpu_that_is_too_small_is_never_chosen(void **state) {
     release(&s);
 }
 
+#define MEASURED                                                                                             \
+    "device: h100-sxm\nkernels: {k: {grid: 132, block: 256, measured: {time: 9us}}}\nprogram: [{launch: "    \
+    "k}]\n"
+#define MATMUL(size)                                                                                         \
+    "device: h100-sxm\nkernels: {k: {operator: {kind: matmul, type: bf16, " size                             \
+    "}}}\nprogram: [{launch: k}]\n"
+
+static void a_new_batch_or_type_bounds_the_memory(void **state) {
+    (void)state;
+    const struct {
+        const char *yaml;
+        double least, most; // GiB
+        gs_memory_fit fit;
+    } cases[] = {
+        {MEASURED "peak_memory: 30GiB\nscale_batch: 2", 30, 60, GS_MEMORY_FITS},
+        {MEASURED "peak_memory: 50GiB\nscale_batch: 2", 50, 100, GS_MEMORY_UNCERTAIN},
+        {MEASURED "peak_memory: 100GiB\nscale_batch: 0.5", 50, 100, GS_MEMORY_UNCERTAIN},
+        {MEASURED "peak_memory: 200GiB\nscale_batch: 0.5", 100, 200, GS_MEMORY_EXCEEDED},
+        {MEASURED "peak_memory: 100GiB\nprecision: bf16", 50, 100, GS_MEMORY_UNCERTAIN},
+        {MEASURED "peak_memory: 25GiB\nprecision: fp32\nscale_batch: 1.5", 25, 75, GS_MEMORY_TIGHT},
+        {MEASURED "scale_batch: 8", 0, 0, GS_MEMORY_UNKNOWN},
+        {MATMUL("m: 65536, n: 65536, k: 65536"), 24, 0, GS_MEMORY_UNKNOWN},
+        {MATMUL("m: 65536, n: 65536, k: 65536") "scale_batch: 5", 88, 0, GS_MEMORY_EXCEEDED},
+        {MATMUL("m: 131072, n: 131072, k: 131072") "peak_memory: 1GiB", 96, 96, GS_MEMORY_EXCEEDED},
+        {MATMUL("m: 131072, n: 131072, k: 131072") "precision: fp8", 64, 0, GS_MEMORY_UNKNOWN},
+    };
+    for (size_t i = 0; i < GS_COUNT_OF(cases); i++) {
+        gs_model *model = compile_text(cases[i].yaml);
+        gs_memory_need need = gs_memory_need_of(model);
+        assert_true(need.least == cases[i].least * 0x1p30 && need.most == cases[i].most * 0x1p30);
+        assert_int_equal(gs_memory_fit_of(model), cases[i].fit);
+        gs_model_free(model);
+    }
+}
+
 static void a_step_has_its_gap_and_nothing_from_outside(void **state) {
     (void)state;
     study s;
@@ -279,6 +316,7 @@ int main(void) {
         cmocka_unit_test(ranges_combine_in_quadrature),
         cmocka_unit_test(the_fastest_need_not_be_the_cheapest),
         cmocka_unit_test(a_gpu_that_is_too_small_is_never_chosen),
+        cmocka_unit_test(a_new_batch_or_type_bounds_the_memory),
         cmocka_unit_test(a_step_has_its_gap_and_nothing_from_outside),
         cmocka_unit_test(collectives_are_kept_and_then_taken_away),
         cmocka_unit_test(two_files_are_compared_by_step_only_if_their_steps_are_alike),

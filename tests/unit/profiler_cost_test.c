@@ -2,14 +2,16 @@
 #include <math.h>
 #include <string.h>
 
+#include "io/load.h"
 #include "report/profiler_cost.h"
+#include "study/retiming.h"
 #include "support/trace_text.h"
 
 #define RECORDINGS GPUSIM_SOURCE_DIR "/validate/pytorch/profiler/"
 
 static const gs_trace_options without_profiler = {.without_profiler = true};
 
-#define AS_COST(name, key, cost) cost,
+#define AS_COST(name, key, cost, stopped) cost,
 static const double costs[] = {GS_PROFILER_TERMS(AS_COST)};
 
 static double replayed_span(const imported *import) {
@@ -23,8 +25,26 @@ static double in_us(gs_time time) {
     return (double)time / GS_US;
 }
 
-static void held_out_models_are_within_6_percent(void **state) {
-    (void)state;
+static gs_model *compile_import(const imported *import) {
+    gs_model *model = gs_compile(import->description, &gs_file_loader, NULL, &(gs_error){0});
+    assert_non_null(model);
+    return model;
+}
+
+// Inferring the kernels' work and simulating their blocks is most of a replay's cost, and gives these times
+// back.
+static double span_with_recorded_kernels(const imported *import) {
+    gs_model *model = compile_import(import);
+    gs_retiming retiming = gs_start_retiming(model);
+    for (size_t i = 0; i < model->kernels.count; i++)
+        gs_put_placeholder(&retiming, i, (double)model->kernels.items[i].measured->time);
+    double span = gs_run_retiming(&retiming, &(gs_run_options){0}).span / GS_US;
+    gs_release_retiming(&retiming);
+    gs_model_free(model);
+    return span;
+}
+
+static double held_out_error(gs_unprofiled_process process) {
     FILE *results = fopen(RECORDINGS "unprofiled.tsv", "r");
     assert_non_null(results);
     const char *settings[] = {"cuda", "shapes", "stacks"};
@@ -32,12 +52,17 @@ static void held_out_models_are_within_6_percent(void **state) {
     int count = 0;
     for (char line[256]; fgets(line, sizeof line, results);) {
         int name_length = (int)strcspn(line, "\t");
-        double truth = strtod(line + name_length, NULL) / 1000;
+        char *column = line + name_length;
+        double truth = 0;
+        for (gs_unprofiled_process i = 0; i <= process; i++)
+            truth = strtod(column, &column) / 1000;
         for (size_t i = 0; i < GS_COUNT_OF(settings); i++, count++) {
             char path[1024];
             snprintf(path, sizeof path, RECORDINGS "%.*s.%s.json.gz", name_length, line, settings[i]);
-            imported import = import_file(path, &without_profiler);
-            double span = replayed_span(&import), recorded = in_us(import.summary->recorded.span);
+            imported import =
+                import_file(path, &(gs_trace_options){.without_profiler = true, .process = process});
+            double span = span_with_recorded_kernels(&import),
+                   recorded = in_us(import.summary->recorded.span);
             print_message("%-36s %+.1f%%\n", basename(path), 100 * (span / truth - 1));
             errors += fabs(span / truth - 1);
             recorded_errors += fabs(recorded / truth - 1);
@@ -49,7 +74,24 @@ static void held_out_models_are_within_6_percent(void **state) {
     fclose(results);
     print_message("mean: %.1f%%; as recorded: %.1f%%\n", 100 * errors / count, 100 * recorded_errors / count);
     assert_int_equal(count, 33);
-    assert_true(errors / count < 0.06);
+    return errors / count;
+}
+
+static void held_out_models_are_within_6_percent(void **state) {
+    (void)state;
+    assert_true(held_out_error(GS_NEVER_PROFILED) < 0.06);
+}
+
+static void so_are_their_steps_after_a_profile(void **state) {
+    (void)state;
+    assert_true(held_out_error(GS_PROFILER_STOPPED) < 0.06);
+}
+
+static void recorded_kernel_times_give_the_span_of_a_whole_replay(void **state) {
+    (void)state;
+    imported import = import_file(RECORDINGS "encoder_graph.cuda.json.gz", &without_profiler);
+    assert_near(span_with_recorded_kernels(&import), replayed_span(&import), 0.005);
+    release_import(&import);
 }
 
 // Eleven launches, `period` apart, each in an operator with two arguments and a Python frame.
@@ -90,6 +132,34 @@ static void costs_follow_the_events_and_the_hosts_speed(void **state) {
         gs_arena_release(&arena);
         release_import(&import);
     }
+}
+
+// As shares of the span.
+static gs_range range_of_chain(double kernel_time) {
+    imported import = import_chain(40, kernel_time, 5);
+    gs_error error;
+    gs_model *model = compile_import(&import);
+    gs_outcome *outcome = gs_study(model, &(gs_outcome_options){0}, &error);
+    gs_inference *inference = gs_inference_of(outcome, NULL, &error);
+    gs_profiler_effect effect = gs_profiler_effect_of(&inference->arena, &import.log);
+    gs_allow_for_host(inference, outcome, effect.host_factors, (gs_run_options){0});
+    gs_range range = {inference->span.low / (double)outcome->span,
+                      inference->span.high / (double)outcome->span};
+    gs_inference_free(inference);
+    gs_outcome_free(outcome);
+    gs_model_free(model);
+    release_import(&import);
+    return range;
+}
+
+static void the_range_has_the_doubt_about_the_host_where_it_sets_the_pace(void **state) {
+    (void)state;
+    const double low[] = GS_PROFILER_LOW_FACTORS, high[] = GS_PROFILER_HIGH_FACTORS;
+    gs_range host_bound = range_of_chain(2), busy = range_of_chain(100);
+    assert_near(host_bound.low, low[GS_NEVER_PROFILED], 0.005);
+    assert_near(host_bound.high, high[GS_NEVER_PROFILED], 0.005);
+    assert_near(busy.low, 1, 1e-4);
+    assert_near(busy.high, 1, 1e-4);
 }
 
 // As when the host waits for a data loader.
@@ -167,6 +237,9 @@ static void a_trace_with_no_calls_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(held_out_models_are_within_6_percent),
+        cmocka_unit_test(so_are_their_steps_after_a_profile),
+        cmocka_unit_test(recorded_kernel_times_give_the_span_of_a_whole_replay),
+        cmocka_unit_test(the_range_has_the_doubt_about_the_host_where_it_sets_the_pace),
         cmocka_unit_test(costs_follow_the_events_and_the_hosts_speed),
         cmocka_unit_test(time_far_from_any_event_stays),
         cmocka_unit_test(a_busy_gpu_gains_only_its_gaps),

@@ -4,8 +4,8 @@ python3 fit_profiler_cost.py table GPUSIM FOLDER... > profiler/recordings.tsv
     reduces what record_profiler_cost.py wrote, one folder per host, to a row for each trace
 python3 fit_profiler_cost.py keep FOLDER...
     stores each held-out model's trace of median span in profiler/, from each host in turn, for the tests
-python3 fit_profiler_cost.py fit [--attached]
-    prints the costs from the derivation models, and their errors on the held-out ones. --attached fits them to the
+python3 fit_profiler_cost.py fit [--stopped]
+    prints the costs from the derivation models, and their errors on the held-out ones. --stopped fits them to the
     times that each process took after its first profile, with CUPTI still attached
 """
 
@@ -129,8 +129,9 @@ def keep_traces(folders: list[Path]) -> None:
         for turn, model in enumerate(sorted(held_out_models())):
             hosts = [folder / model for folder in folders if any((folder / model).glob("cuda.*"))]
             source = hosts[turn % len(hosts)]
-            true_span = median_time(json.loads((source / "times.json").read_text())["unprofiled"], "span_ns")
-            print(model, true_span, source.parent.name, sep="\t", file=results)
+            times = json.loads((source / "times.json").read_text())
+            true_spans = [median_time(times[process], "span_ns") for process in ("unprofiled", "after_profiling")]
+            print(model, *true_spans, source.parent.name, sep="\t", file=results)
             for setting in KEPT_SETTINGS:
                 traces = sorted(source.glob(f"{setting}.*.json"), key=lambda trace: span_ns(gpu_work(trace)))
                 (HERE / f"profiler/{model}.{setting}.json.gz").write_bytes(shrink(traces[len(traces) // 2]))
@@ -206,7 +207,7 @@ def main() -> None:
     table.add_argument("gpusim")
     table.add_argument("folders", type=Path, nargs="+")
     commands.add_parser("keep").add_argument("folders", type=Path, nargs="+")
-    commands.add_parser("fit").add_argument("--attached", action="store_true")
+    commands.add_parser("fit").add_argument("--stopped", action="store_true")
     arguments = parser.parse_args()
     if arguments.command == "table":
         write_table(arguments.gpusim, arguments.folders)
@@ -214,7 +215,7 @@ def main() -> None:
         keep_traces(arguments.folders)
     else:
         rows = read_table(HERE / "profiler/recordings.tsv")
-        fit([{**row, "true_host_ns": row["attached_host_ns"]} for row in rows] if arguments.attached else rows)
+        fit([{**row, "true_host_ns": row["attached_host_ns"]} for row in rows] if arguments.stopped else rows)
 
 
 if __name__ == "__main__":
