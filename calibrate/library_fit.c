@@ -11,7 +11,6 @@
 #define LARGE_ERROR 0.05
 #define LONG_SECONDS 2e-3
 #define SHORT_SECONDS 15e-6
-#define NINE_IN_TEN 1.645 // deviations
 
 enum {
     ROUNDS = 4,
@@ -88,7 +87,8 @@ static const unknown of_all_gpus[] = {{"throttling_time", is_long_product},
                                       {"convolution_share", is_convolution},
                                       {"pass_time", is_pass},
                                       {"pass_bandwidth_share", is_pass},
-                                      {"row_time", is_pass}, {"row_latency", is_pass},
+                                      {"row_time", is_pass},
+                                      {"row_latency", is_pass},
                                       {"softmax_cycles", is_pass},
                                       {"normalisation_cycles", is_pass},
                                       {"serving_cycles", is_attention}};
@@ -229,7 +229,7 @@ static double mean_error(const gs_operator_table *table, int gpu, const gs_devic
             logarithms[count++] = fabs(log(ratio));
         }
     qsort(logarithms, count, sizeof *logarithms, ascending);
-    *spread = logarithms[count * 9 / 10] / NINE_IN_TEN;
+    *spread = logarithms[count * 9 / 10] / GS_NINE_IN_TEN;
     gs_free(logarithms);
     return count ? sum / (double)count : 0;
 }

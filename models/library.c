@@ -13,6 +13,7 @@ enum {
     ATTENTION_KEYS = 128, // that a block takes at a time
     STREAMING_THREADS = 128,
     VECTOR_BYTES = 16,
+    LEAST_BLOCK_ELEMENTS = 1024, // short rows share a block
 };
 
 typedef struct tile {
@@ -179,8 +180,6 @@ static void plan_tiles(const planner *plan, gs_library_plan *best) {
             if (seconds < best->seconds) {
                 best->seconds = seconds;
                 best->math_seconds = math;
-                best->tile_rows = size->rows;
-                best->tile_columns = size->columns;
                 best->split = split;
                 best->shape = shape_of_tiles(plan, *size, blocks.blocks);
             }
@@ -189,13 +188,14 @@ static void plan_tiles(const planner *plan, gs_library_plan *best) {
         }
 }
 
-// As PyTorch launches them: a vector per thread, or a block per row.
+// As PyTorch launches them: a vector per thread, or a block for one row or a few.
 static void plan_pass(const planner *plan, gs_library_plan *best) {
     const gs_device *device = plan->device;
     const gs_operator *op = plan->op;
     const gs_library_parameters *library = plan->library;
     bool by_rows = op->kind != GS_OP_ELEMENTWISE;
-    double blocks = by_rows ? op->m : gs_bytes_written_by(op) / (STREAMING_THREADS * VECTOR_BYTES);
+    double blocks = by_rows ? op->m / ceil(LEAST_BLOCK_ELEMENTS / op->n)
+                            : gs_bytes_written_by(op) / (STREAMING_THREADS * VECTOR_BYTES);
     double read = gs_bytes_read_by(op), written = gs_bytes_written_by(op),
            sms = fmin(ceil(blocks), plan->sms);
     double left_in_l2 = fmin(written, device->l2_fits_share * (double)device->l2_size);
@@ -219,7 +219,16 @@ static double throttling(const gs_library_parameters *library, double seconds) {
     return 1 + (library->throttling - 1) * long_run / (1 + long_run);
 }
 
-gs_library_plan gs_plan_operator(const gs_device *device, int sms, const gs_operator *op) {
+gs_operator gs_operator_on(const gs_device *device, const gs_operator *op) {
+    gs_operator widened = *op;
+    gs_flop_type type = gs_library_type(device, op->type);
+    if (gs_is_tiled(op) && gs_bytes_of_type(type) > gs_bytes_of_type(op->type))
+        gs_set_operator_type(&widened, type);
+    return widened;
+}
+
+gs_library_plan gs_plan_operator(const gs_device *device, int sms, const gs_operator *asked) {
+    const gs_operator widened = gs_operator_on(device, asked), *op = &widened;
     const gs_library_parameters *library = &device->library;
     gs_library_plan best = {
         .seconds = INFINITY, .type = gs_library_type(device, op->type), .throttling = 1, .split = 1};

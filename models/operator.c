@@ -7,8 +7,9 @@ const char *const gs_operator_kind_names[GS_OP_KIND_COUNT] = {"matmul",      "co
 
 double gs_bytes_of_type(gs_flop_type type) {
     static const double bytes[GS_FLOP_TYPE_COUNT] = {
-        [GS_FLOP_FP64] = 8, [GS_FLOP_FP64_TENSOR] = 8, [GS_FLOP_FP32] = 4, [GS_FLOP_TF32] = 4, [GS_FLOP_FP16] = 2,
-        [GS_FLOP_BF16] = 2, [GS_FLOP_FP8] = 1,         [GS_FLOP_INT8] = 1, [GS_FLOP_FP4] = 0.5};
+        [GS_FLOP_FP64] = 8, [GS_FLOP_FP64_TENSOR] = 8, [GS_FLOP_FP32] = 4,
+        [GS_FLOP_TF32] = 4, [GS_FLOP_FP16] = 2,        [GS_FLOP_BF16] = 2,
+        [GS_FLOP_FP8] = 1,  [GS_FLOP_INT8] = 1,        [GS_FLOP_FP4] = 0.5};
     return bytes[type];
 }
 
@@ -47,7 +48,8 @@ gs_operator gs_attention(gs_flop_type type, double heads, double group, double q
                    type);
 }
 
-gs_operator gs_pass_over(gs_operator_kind kind, gs_flop_type type, double rows, double columns, double inputs) {
+gs_operator gs_pass_over(gs_operator_kind kind, gs_flop_type type, double rows, double columns,
+                         double inputs) {
     return in_type((gs_operator){kind, .batch = 1, .m = rows, .n = columns, .k = 1, .group = 1,
                                  .inputs = inputs * rows * columns, .outputs = rows * columns},
                    type);

@@ -26,34 +26,39 @@ static const char *of_replanning(gs_arena *arena, const gs_inference *inference)
 }
 
 static const char *of_precision(gs_arena *arena, const gs_inference *inference) {
-    gs_flop_type type = inference->change.precision;
+    gs_flop_type type = inference->precision;
     if (type == GS_UNKNOWN_TYPE)
         return NULL;
     const char *name = gs_flop_type_names[type];
     bool narrow = gs_bytes_of_type(type) < 2;
     if (inference->retyped_time <= 0)
-        return gs_arena_format(arena, "No kernel changes to %s: %s.", name,
-                               narrow ? "that takes a library's unbatched matrix product in another type"
-                                      : "they have that type already, or theirs is not known");
+        return gs_arena_format(
+            arena, "No kernel changes to %s: %s.", name,
+            narrow
+                ? "that takes a library's unbatched matrix product in another type, and a GPU with that type"
+                : "those that it is asked of have that type or width already, or theirs is not known");
     return gs_arena_format(
-        arena, "Kernels with %s of the kernel time change for %s.%s",
-        show_share(arena, inference, inference->retyped_time), name,
+        arena, "Kernels with %s of the kernel time change their type.%s",
+        show_share(arena, inference, inference->retyped_time),
         narrow ? " Only unbatched matrix products do, and no kernels are added to cast or scale "
                  "their inputs."
                : "");
 }
 
 static const char *of_batch(gs_arena *arena, const gs_inference *inference) {
-    if (inference->change.batch_scale == 1)
+    if (inference->batch_time <= 0)
         return NULL;
-    return gs_arena_format(
-        arena,
-        "At %g times the batch, kernels with %s of the kernel time change in size.%s Copies and "
-        "the host keep their times.",
-        inference->change.batch_scale, show_share(arena, inference, inference->resized_time),
-        inference->resized_time < 0.995 * inference->time
-            ? " The others wait for other ranks, or seem to work on weights."
-            : "");
+    double kept = inference->batch_time - inference->resized_time;
+    const char *others =
+        kept < 0.005 * inference->time
+            ? ""
+            : gs_arena_format(
+                  arena, " Those with %s do not, as they wait for other ranks or seem to work on weights.",
+                  show_share(arena, inference, kept));
+    return gs_arena_format(arena,
+                           "Kernels with %s of the kernel time change in size with the batch.%s Copies and "
+                           "the host keep their times.",
+                           show_share(arena, inference, inference->resized_time), others);
 }
 
 static const char *of_acquaintance(gs_arena *arena, const gs_inference *inference) {

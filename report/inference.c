@@ -160,7 +160,10 @@ void gs_write_inference_json(gs_json *json, const gs_model *model, const gs_infe
         gs_json_text(json, "evidence", gs_source_names[kernel->source]);
         gs_json_text(json, "bound", gs_limiter_names[kernel->limiter]);
         gs_json_bool(json, "open", kernel->open);
-        gs_json_integer(json, "measured_ns", llround(kernel->time / GS_NS));
+        if (kernel->source == GS_FROM_PLAN)
+            gs_json_text(json, "measured_ns", NULL);
+        else
+            gs_json_integer(json, "measured_ns", llround(kernel->time / GS_NS));
         gs_json_close_object(json);
     }
     gs_json_close_array(json);

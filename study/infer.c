@@ -42,10 +42,6 @@ static bool check_launch(const gs_kernel *kernel, const gs_device *device, const
            gs_fail_at(error, kernel->place, "kernel '%.200s' %s: %s", kernel->name, when, cause.message);
 }
 
-static bool takes_planned_shape(const gs_forecast *forecast, const gs_measured *measured) {
-    return forecast->replanned && !measured->shape_is_set;
-}
-
 // The forecast stands for a measurement on the model's own device.
 static void fit_plan(const inference *run, worker *own, const gs_measured_launch *launch,
                      const gs_evidence *recorded, fit *result) {
@@ -54,18 +50,14 @@ static void fit_plan(const inference *run, worker *own, const gs_measured_launch
     gs_kernel *kernel = &result->kernel;
     const gs_measured *measured = kernel->measured;
     gs_measured planned = gs_default_measured();
-    if (takes_planned_shape(forecast, measured))
-        gs_take_shape(kernel, &forecast->plan.shape);
+    gs_take_shape(kernel, &forecast->plan.shape);
     planned.device = device;
-    planned.sms = device->sms;
+    planned.sms = forecast->sms;
     planned.shape = gs_shape_of(kernel);
     kernel->measured = &planned;
     gs_fit_to_device(kernel, device, &(gs_partition){.sm_count = device->sms});
     gs_evidence evidence = gs_evidence_of_operator(&recorded->traits, device, &forecast->op);
-    result->counts.flops = recorded->counts.flops < 0 ? -1 : evidence.counts.flops;
-    result->counts.bytes = recorded->counts.bytes < 0 ? -1 : evidence.counts.bytes;
-    result->counts.from_plan = true;
-    result->counts.asked_type = forecast->asked_type;
+    result->counts = gs_counts_after(forecast, &recorded->counts, &evidence.counts);
     result->taken = gs_fit_work(&own->replanner, kernel, &evidence, gs_forecast_time(forecast, launch->alone),
                                 run->guess, &own->correction);
     kernel->measured = measured;
@@ -101,7 +93,7 @@ static bool apply_fit(const inference *run, worker *own, const gs_measured_launc
     gs_kernel *kernel = &run->model->kernels.items[launch->kernel];
     const gs_forecast *forecast = &shared->forecast;
     gs_partition sms = gs_sms_of_launch(run->model, launch);
-    if (takes_planned_shape(forecast, kernel->measured)) {
+    if (forecast->replanned && !kernel->measured->shape_is_set) {
         gs_launch_shape planned = gs_shape_of(&shared->kernel);
         gs_take_shape(kernel, &planned);
     } else {

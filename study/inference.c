@@ -5,6 +5,7 @@
 
 #include "sim/skip/lone_cache.h"
 #include "study/infer/adapt.h"
+#include "study/infer/assumptions.h"
 #include "study/infer/fit.h"
 #include "study/ranges.h"
 #include "study/time_alone.h"
@@ -21,7 +22,6 @@ typedef struct description {
     gs_inferred_kernel entry;
     gs_forecast forecast;
     gs_doubt doubt;
-    bool retyped;
 } description;
 
 static description describe(gs_knowledge *knowledge, gs_times_alone *alone,
@@ -41,8 +41,6 @@ static description describe(gs_knowledge *knowledge, gs_times_alone *alone,
                                       .source = evidence.source,
                                       .limiter = estimate.limiter,
                                       .open = estimate.open && !kernel.measured->planned};
-    made.retyped =
-        made.forecast.replanned ? made.forecast.asked_type != evidence.type : made.forecast.width != 1;
     if (made.forecast.kinship == GS_SAME_GPU && !gs_changes_anything(&kernel.measured->change) &&
         !kernel.measured->planned)
         return made;
@@ -59,6 +57,8 @@ static bool runs_as_recorded(const gs_model *model, const gs_measured_launch *la
     const gs_measured *measured = kernel->measured;
     const gs_launch_shape *shape = &measured->shape;
     int sms = gs_sms_of_launch(model, launch).sm_count;
+    if (measured->planned)
+        return true;
     if (forecast->kinship != GS_SAME_GPU || forecast->changed)
         return !measured->shape_is_set && sms == model->device.sms && measured->sms == measured->device->sms;
     return sms == measured->sms && kernel->blocks == shape->blocks && kernel->threads == shape->threads &&
@@ -90,7 +90,10 @@ static void note_forecast(gs_inference *inference, const gs_device *device, cons
                             : forecast->replanned ? &forecast->op
                                                   : NULL;
     double time = known->entry.time;
-    inference->retyped_time += known->retyped ? time : 0;
+    inference->retyped_time += forecast->retyped ? time : 0;
+    inference->batch_time += measured->change.batch_scale != 1 ? time : 0;
+    if (measured->change.precision != GS_UNKNOWN_TYPE)
+        inference->precision = measured->change.precision;
     inference->resized_time += forecast->size != 1 ? time : 0;
     if (!op)
         return;
@@ -116,6 +119,22 @@ static void add_doubt(doubt_sums *sums, const gs_doubt *doubt, double time, bool
             sums->of_kin[side] = 0;
         }
     }
+}
+
+// cuDNN's transforms of layout, for FFTs and for Winograd may fall away once fp32 convolutions change type.
+typedef struct convolution_times {
+    bool leave_fp32;
+    double helpers;
+} convolution_times;
+
+static void note_convolution(convolution_times *times, const gs_measured *measured, const description *known,
+                             double time) {
+    const gs_forecast *forecast = &known->forecast;
+    if (!measured->operation || !strstr(measured->operation, "convolution"))
+        return;
+    times->leave_fp32 |=
+        forecast->replanned && forecast->retyped && forecast->recorded_plan.type == GS_FLOP_FP32;
+    times->helpers += forecast->replanned ? 0 : time;
 }
 
 // Between a name's entries, the one with the most time speaks for all.
@@ -159,7 +178,8 @@ static void sum_up(gs_inference *inference, const gs_outcome *outcome, gs_times_
     doubt_sums doubts = {0};
     const gs_measured_launch *described = NULL, *end = launches.items + launches.count;
     const gs_device *recording = NULL;
-    double newly_shared = 0, longest_changed = -1;
+    double newly_shared = 0;
+    convolution_times convolutions = {0};
     for (const gs_measured_launch *launch = launches.items; launch < end; launch++) {
         const gs_kernel *kernel = &model->kernels.items[launch->kernel];
         const gs_kernel_totals *totals = &outcome->kernels[launch->kernel];
@@ -172,10 +192,7 @@ static void sum_up(gs_inference *inference, const gs_outcome *outcome, gs_times_
         add_entry(inference, &names, kernel->name, known.entry);
         note_forecast(inference, &model->device, kernel->measured, &known);
         add_doubt(&doubts, &known.doubt, totals->time, launch + 1 == end || launch[1].kin != launch->kin);
-        if (gs_changes_anything(&kernel->measured->change) && known.entry.time > longest_changed) {
-            longest_changed = known.entry.time;
-            inference->change = kernel->measured->change;
-        }
+        note_convolution(&convolutions, kernel->measured, &known, totals->time);
         if (kernel->measured->start < 0 && totals->alone > 0)
             newly_shared += totals->time - totals->alone;
         inference->runs_otherwise |= !runs_as_recorded(model, launch, &known.forecast);
@@ -183,6 +200,8 @@ static void sum_up(gs_inference *inference, const gs_outcome *outcome, gs_times_
             note_device(inference, &model->device, recording = kernel->measured->device);
     }
     inference->runs_otherwise |= model->jobs.count > 1 || newly_shared > NOTABLE_SHARING * inference->time;
+    doubts.common[GS_FASTER] +=
+        convolutions.leave_fp32 * convolutions.helpers * gs_assumed.convolution_helpers;
     for (gs_side_of_range side = 0; side < GS_SIDE_COUNT; side++)
         inference->deviation[side] = hypot(doubts.common[side], sqrt(doubts.own_variance[side]));
     if (launches.count)
@@ -196,7 +215,7 @@ static void sum_up(gs_inference *inference, const gs_outcome *outcome, gs_times_
 gs_inference *gs_inference_of(const gs_outcome *outcome, const gs_run_options *options, gs_error *error) {
     gs_run_options run = options ? *options : (gs_run_options){0};
     gs_inference *inference = GS_NEW(gs_inference, 1);
-    inference->change = gs_default_measured().change;
+    inference->precision = GS_UNKNOWN_TYPE;
     inference->span = (gs_range){(double)outcome->span, (double)outcome->span};
     inference->kernel_time = (gs_range){outcome->kernel_time, outcome->kernel_time};
     gs_times_alone alone = {.model = outcome->model, .options = {.lone_cache = run.lone_cache}};

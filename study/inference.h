@@ -33,7 +33,8 @@ typedef struct gs_inference {
     double replanned_time, without_shapes_time; // the second is part of the first
     double open_replanned_time;                 // so is this, and it is part of `open_time`
     double retyped_time, resized_time;          // of the kernels that a change of type, or of size, reaches
-    gs_change change;                           // the one that is asked of the most time
+    double batch_time;                          // of those for which another batch size is asked
+    gs_flop_type precision;                     // one that is asked for, or GS_UNKNOWN_TYPE
 
     bool runs_otherwise;             // the SMs, a launch shape, a parameter or the sharing is not as recorded
     double deviation[GS_SIDE_COUNT]; // of the simulated kernel time, for the error of forecasts

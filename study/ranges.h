@@ -4,4 +4,5 @@
 #include "study/inference.h"
 
 // Widens the ranges of `inference`, which start as the outcome's own times.
-bool gs_find_ranges(gs_inference *inference, const gs_outcome *outcome, gs_run_options options, gs_error *error);
+bool gs_find_ranges(gs_inference *inference, const gs_outcome *outcome, gs_run_options options,
+                    gs_error *error);

@@ -28,7 +28,8 @@ gs_shape_losses gs_shape_losses_of(const gs_outcome *outcome, int kernel) {
     const gs_kernel_totals *totals = &outcome->kernels[kernel];
     const gs_launch_record *launch = &totals->typical;
     bool holds = definition->timing == GS_TIMING_FIXED;
-    if (!totals->launches || gs_keeps_recorded_time(definition))
+    // A planned grid is gpusim's own choice.
+    if (!totals->launches || gs_keeps_recorded_time(definition) || definition->counts.from_plan)
         return (gs_shape_losses){0};
     gs_demand demand = gs_demand_of(definition);
     gs_launch_plan plan;

@@ -80,7 +80,8 @@ static const gs_node *overlay(const gs_node *base, const gs_node *update, gs_doc
 }
 
 static bool compile_time(gs_compiler *compiler, const gs_kernel_definition *definition,
-                         const gs_kernel_keys *launch, const gs_kernel_keys *keys, gs_kernel *kernel) {
+                         const gs_kernel_keys *launch, const gs_kernel_keys *keys, int sms,
+                         gs_kernel *kernel) {
     const gs_kernel_keys *own = &definition->keys;
     if (keys->of[GS_KEY_MEASURED]) {
         // The time belongs to the shape beside which it is written.
@@ -95,7 +96,7 @@ static bool compile_time(gs_compiler *compiler, const gs_kernel_definition *defi
         if (keys->of[key])
             timing.of[key] = overlay(own->of[key], launch->of[key], &merged);
     bool ok = keys->of[GS_KEY_OPERATOR]
-                  ? gs_compile_operator(compiler, timing.of[GS_KEY_OPERATOR], keys, kernel)
+                  ? gs_compile_operator(compiler, timing.of[GS_KEY_OPERATOR], keys, sms, kernel)
                   : gs_refuse_change(keys, compiler->error) && gs_compile_timing(compiler, &timing, kernel);
     gs_arena_release(&merged.arena);
     return ok;
@@ -143,7 +144,7 @@ static bool build_kernel(gs_compiler *compiler, const gs_kernel_definition *defi
            (keys.of[GS_KEY_OPERATOR] ||
             gs_read_shape(&keys, &compiler->model->device, sms, kernel, compiler->error)) &&
            read_options(compiler, &keys, kernel) &&
-           compile_time(compiler, definition, launch, &keys, kernel) &&
+           compile_time(compiler, definition, launch, &keys, sms.sm_count, kernel) &&
            follow_sm_count(compiler, &keys, sms.sm_count, kernel);
 }
 

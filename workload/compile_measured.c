@@ -70,8 +70,9 @@ static bool read_recorded_shape(const gs_node *const *found, gs_kernel_keys shap
         return false;
     measured->shape = gs_shape_of(&recorded);
     bool fills = gs_node_is(shape_keys.of[GS_KEY_GRID], "fill") || !shape_keys.of[GS_KEY_GRID];
-    measured->shape_is_set = (recorded.blocks != kernel->blocks && !fills) || recorded.threads != kernel->threads ||
-                             recorded.registers != kernel->registers || recorded.shared_bytes != kernel->shared_bytes ||
+    measured->shape_is_set = (recorded.blocks != kernel->blocks && !fills) ||
+                             recorded.threads != kernel->threads || recorded.registers != kernel->registers ||
+                             recorded.shared_bytes != kernel->shared_bytes ||
                              recorded.carveout != kernel->carveout || recorded.cluster != kernel->cluster;
     return true;
 }

@@ -8,7 +8,7 @@
 #define LARGEST_BATCH_SCALE 1024.0
 
 // Inference then takes the plan's time as it would a measured one.
-bool gs_compile_operator(gs_compiler *compiler, const gs_node *map, const gs_kernel_keys *keys,
+bool gs_compile_operator(gs_compiler *compiler, const gs_node *map, const gs_kernel_keys *keys, int sms,
                          gs_kernel *kernel) {
     gs_arena *arena = &compiler->model->arena;
     const gs_device *device = &compiler->model->device;
@@ -18,10 +18,13 @@ bool gs_compile_operator(gs_compiler *compiler, const gs_node *map, const gs_ker
                               "an 'operator' is launched as a library would launch it; remove '%s', or "
                               "describe the kernel by 'total'",
                               gs_launch_keys[key]);
+    if (keys->of[GS_KEY_INPUTS])
+        return gs_fail_at(compiler->error, keys->of[GS_KEY_INPUTS]->place,
+                          "'inputs' is for measured kernels; change the sizes in 'operator'");
     gs_operator *op = gs_arena_allocate(arena, 1, sizeof *op);
     if (!gs_read_operator(map, op, compiler->error))
         return false;
-    gs_library_plan plan = gs_plan_operator(device, device->sms, op);
+    gs_library_plan plan = gs_plan_operator(device, sms, op);
     if (!(plan.seconds < (double)GS_MAX_TIME / GS_SECOND))
         return gs_fail_at(compiler->error, map->place,
                           "kernel '%.200s' would take longer on %s than can be simulated; make it smaller",
@@ -30,7 +33,7 @@ bool gs_compile_operator(gs_compiler *compiler, const gs_node *map, const gs_ker
     *planned = gs_default_measured();
     planned->time = llround(plan.seconds * GS_SECOND);
     planned->device = device;
-    planned->sms = device->sms;
+    planned->sms = sms;
     planned->shape = plan.shape;
     planned->planned = op;
     gs_take_shape(kernel, &plan.shape);

@@ -141,7 +141,7 @@ bool gs_compile_measured(gs_compiler *compiler, const gs_node *measured, const g
                          const gs_kernel_keys *recorded, const gs_kernel_keys *own, gs_kernel *kernel);
 
 // compile_operator.c. An operator gives the kernel its shape too.
-bool gs_compile_operator(gs_compiler *compiler, const gs_node *map, const gs_kernel_keys *keys,
+bool gs_compile_operator(gs_compiler *compiler, const gs_node *map, const gs_kernel_keys *keys, int sms,
                          gs_kernel *kernel);
 // `precision` and `scale_batch`: a job's, and then a kernel's, with its `inputs`.
 bool gs_read_change_of_job(gs_compiler *compiler, const gs_node *precision, const gs_node *scale);

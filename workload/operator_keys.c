@@ -9,7 +9,8 @@
 
 enum {
     MOST_SIZES = 8,
-    NEEDED = 0, // in place of a default
+    MOST_KEYS = 11, // those of attention
+    NEEDED = 0,     // in place of a default
     AS_PREVIOUS = -1,
 };
 
@@ -40,7 +41,7 @@ static const size_key size_keys[GS_OP_KIND_COUNT][MOST_SIZES] = {
 };
 
 static bool check_keys(const gs_node *map, gs_operator_kind kind, gs_error *error) {
-    const char *keys[MOST_SIZES + 4] = {"kind", "type"};
+    const char *keys[MOST_KEYS] = {"kind", "type"};
     int count = 2;
     for (int i = 0; i < MOST_SIZES && size_keys[kind][i].key; i++)
         keys[count++] = size_keys[kind][i].key;

@@ -17,8 +17,12 @@ static void print_fitted(const gs_device *device, const bool *fitted) {
 }
 
 static void print_table(const gs_operator_table *table) {
-    double error = 0, variance = 0, count = (double)table->gpus.count;
+    double error = 0, variance = 0, count = 0;
+    for (size_t i = 0; i < table->gpus.count; i++)
+        count += table->gpus.items[i].operators > 0;
     for (const gs_timed_gpu *gpu = table->gpus.items; gpu < table->gpus.items + table->gpus.count; gpu++) {
+        if (!gpu->operators)
+            continue;
         printf("%s: # %d operators, mean error %.1f%%; from its data sheet alone %.1f%%\n", gpu->device.name,
                gpu->operators, 100 * gpu->error, 100 * gpu->error_from_sheet);
         print_fitted(&gpu->device, gpu->fitted);

@@ -82,12 +82,14 @@ void gs_change_work(gs_kernel *kernel, const gs_forecast *forecast) {
     // Vectorised code takes twice the elements of half the width in one access, though not in one operation.
     double others = pow(forecast->width, gs_assumed.work_by_width);
     gs_scale_work(&kernel->work, forecast->size * others);
-    kernel->work.flops *= forecast->throttling;
+    kernel->work.flops *= forecast->throttling / others;
+    kernel->work.type = forecast->type;
     kernel->work.load_bytes *= forecast->width / others * forecast->rereads;
     kernel->work.store_bytes *= forecast->width / others;
     kernel->work.bytes_in_flight *= forecast->width / others * forecast->rereads;
     kernel->footprint *= bytes;
     kernel->cold &= forecast->cold;
+    kernel->counts.asked_type = forecast->changed ? forecast->type : forecast->asked_type;
     kernel->counts.flops *= forecast->size;
     kernel->counts.bytes *= bytes;
 }

@@ -47,9 +47,18 @@ static bool find_type(const char *name, size_t length, gs_argument *argument) {
     return false;
 }
 
+// The data's type comes first among the template's arguments; those of scalars follow.
 double gs_float_bytes_in(const char *symbol) {
-    gs_argument argument = {0};
-    return find_type(symbol, strlen(symbol), &argument) && argument.is_float ? argument.element_bytes : 0;
+    const char *first = NULL;
+    double bytes = 0;
+    for (size_t i = 0; i < GS_COUNT_OF(element_types); i++) {
+        const char *found = element_types[i].is_float ? strstr(symbol, element_types[i].part) : NULL;
+        if (found && (!first || found < first)) {
+            first = found;
+            bytes = element_types[i].bytes;
+        }
+    }
+    return bytes;
 }
 
 // The sizes are those of the last tensor of a list.

@@ -6,9 +6,6 @@
 #define GS_CHANGED "tuned on validate/what_if/derivation"
 #define GS_JUDGED "an estimate"
 
-// Deviations on either side of the mean that hold nine values in ten.
-#define GS_NINE_IN_TEN 1.645
-
 // clang-format off
 #define GS_ASSUMPTIONS(X) \
     X(full_slowdown, 4, GS_JUDGED, \
@@ -101,6 +98,12 @@
       "a miss whose logarithm is well beyond this is kept whole") \
     X(work_by_width, 0.5, GS_CHANGED, \
       "a kernel's instructions and waits follow this power of the width of its numbers") \
+    X(likely_thin, 0.6, GS_JUDGED, \
+      "a product without shapes is taken to be thin if it is counted to use this much of the bandwidth") \
+    X(new_shape, 0.35, GS_JUDGED, \
+      "a shape counts as wholly new once the logarithm of its work has moved this far") \
+    X(large_miss_in_other_types, 1.5, GS_CHANGED, \
+      "large_miss, for a convolution or attention in another type") \
     X(likely_keys, 1024, GS_JUDGED, \
       "the length of the sequence, in attention without shapes") \
     X(likely_taps, 4, GS_JUDGED, \

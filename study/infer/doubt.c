@@ -1,7 +1,6 @@
 #include "study/infer/doubt.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "models/occupancy.h"
 #include "models/parameters.h"
@@ -83,9 +82,8 @@ static void doubt_plan(gs_doubt *doubt, const gs_device *device, const gs_operat
     else
         add_to_both(doubt, weight * fmax(spread, gs_assumed.data_sheet_spread),
                     gs_assumed.common_of_data_sheets);
-    if (!is_16_or_32 || op->kind > GS_OP_MATMUL)
-        add_to_both(doubt, weight * (op->kind == GS_OP_ATTENTION ? 0 : gs_assumed.unfitted_spread),
-                    gs_assumed.common_of_data_sheets);
+    if (op->kind != GS_OP_ATTENTION && (op->kind != GS_OP_MATMUL || !is_16_or_32))
+        add_to_both(doubt, weight * gs_assumed.unfitted_spread, gs_assumed.common_of_data_sheets);
 }
 
 // Between them lie the times of kernels that the SMs alone, and that memory alone, bound.
@@ -119,7 +117,7 @@ static void doubt_operator(gs_doubt *doubt, const gs_device *device, const gs_me
     bool other_chip = forecast->kinship == GS_OTHER_CHIP;
     double weight = other_chip || forecast->plan.type != forecast->recorded_plan.type
                         ? 1
-                        : gs_assumed.weight_of_new_shapes;
+                        : forecast->novelty * gs_assumed.weight_of_new_shapes;
     doubt_plan(doubt, device, op, &forecast->plan, weight);
     if (forecast->plan.type != forecast->recorded_plan.type)
         add_to_both(doubt, gs_assumed.retyped_spread, 1);
@@ -175,7 +173,7 @@ static void doubt_code(gs_doubt *doubt, const gs_device *device, const gs_kernel
     doubt_bottleneck(doubt, fmax(in_sms, fmin(use, 1) * in_memory), in_memory, recorded, predicted, weight);
     if (!forecast->changed)
         return;
-    add_to_both(doubt, gs_assumed.code_when_changed, gs_assumed.common_of_data_sheets);
+    add_to_both(doubt, forecast->novelty * gs_assumed.code_when_changed, gs_assumed.common_of_data_sheets);
     // With no shapes it may work on weights; a small grid may stay as it is, with longer blocks.
     if (!evidence->has_operands)
         doubt_bottleneck(doubt, 1, 1 / forecast->size, predicted, predicted, gs_assumed.weight_when_settled);
@@ -189,7 +187,7 @@ gs_doubt gs_doubt_of(const gs_device *device, const gs_kernel *kernel, const gs_
         return doubt;
     if (measured->planned) {
         gs_forecast own = {.op = forecast->replanned ? forecast->op : *measured->planned};
-        own.plan = gs_plan_operator(device, device->sms, &own.op);
+        own.plan = gs_plan_operator(device, measured->sms, &own.op);
         doubt_plan(&doubt, device, &own.op, &own.plan, 1);
         if (own.op.kind == GS_OP_ATTENTION)
             doubt_attention(&doubt, device, &own);
@@ -198,11 +196,6 @@ gs_doubt gs_doubt_of(const gs_device *device, const gs_kernel *kernel, const gs_
     } else if (forecast->kinship != GS_SAME_GPU || forecast->changed) {
         doubt_code(&doubt, device, kernel, evidence, forecast, open, recorded, predicted);
     }
-    // cuDNN's transforms of layout, for FFTs and for Winograd may fall away in another type.
-    if (!forecast->replanned && measured->change.precision != GS_UNKNOWN_TYPE && evidence->float_bytes == 4 &&
-        measured->change.precision != GS_FLOP_FP32 && measured->operation &&
-        strstr(measured->operation, "convolution"))
-        add(&doubt, GS_FASTER, gs_assumed.convolution_helpers, 1);
     if ((measured->planned || forecast->kinship != GS_SAME_GPU) &&
         (gs_acquaintance_with(device) == GS_RELATIVE_ONLY ||
          gs_acquaintance_with(measured->device) == GS_RELATIVE_ONLY))

@@ -56,7 +56,8 @@ static budget budget_of(gs_kernel *kernel, gs_time time) {
 
                     .sharers = ceil(resident * warps / device->subpartitions),
                     .dispatch_bound = dispatch > 0.95,
-.feed = fmin(1, device->dram.copy_bandwidth / (sms * device->clock) / gs_assumed.table_bytes_per_cycle)};
+                    .feed = fmin(1, device->dram.copy_bandwidth / (sms * device->clock) /
+                                        gs_assumed.table_bytes_per_cycle)};
 }
 
 // With no sizes, the table says how much of the bandwidth such kernels take.
@@ -104,7 +105,8 @@ static traffic traffic_of(const gs_evidence *evidence, const budget *plan) {
     if (evidence->traits.is[GS_FLAG_MATH]) {
         full = fmax(full, gs_assumed.math_fills_from);
         filling = fmax(gs_assumed.math_fills_to - full, filling);
-        use *= 1 + fmin(gs_assumed.math_ramp_seconds / plan->seconds, 0.5) * (evidence->source != GS_FROM_NAME);
+        use *=
+            1 + fmin(gs_assumed.math_ramp_seconds / plan->seconds, 0.5) * (evidence->source != GS_FROM_NAME);
         use *= 1 - gs_assumed.math_store_discount * fmax(2 * store_share - 1, 0);
     }
     double filled = clamp((use - full) / filling, 0, 1);

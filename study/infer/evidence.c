@@ -34,8 +34,9 @@ double gs_read_passes(const gs_evidence *evidence, const gs_kernel *kernel, cons
     double of_l1 = resident / fmin(sms, blocks) / fmax(gs_largest_carveout(device), 1);
     double of_l2 = resident * (1 + gs_assumed.pending_writes) / fmax((double)device->l2_size, 1);
     return trait[GS_TRAIT_READS] +
-           trait[GS_TRAIT_REREADS] * fmin(missed_share(of_l1, gs_assumed.l1_fits_share, 1),
-                                          missed_share(of_l2, device->l2_fits_share, device->l2_spills_share));
+           trait[GS_TRAIT_REREADS] *
+               fmin(missed_share(of_l1, gs_assumed.l1_fits_share, 1),
+                    missed_share(of_l2, device->l2_fits_share, device->l2_spills_share));
 }
 
 bool gs_is_cold(const gs_traits *traits, const gs_device *device, double footprint) {
@@ -99,8 +100,10 @@ static void set_bytes(gs_evidence *evidence, double bytes) {
 
 static void use_totals(gs_evidence *evidence, const gs_measured *measured) {
     double *trait = evidence->traits.of;
-    if (measured->type != GS_UNKNOWN_TYPE)
+    if (measured->type != GS_UNKNOWN_TYPE) {
         evidence->type = measured->type;
+        evidence->float_bytes = gs_bytes_of_type(measured->type) >= 2 ? gs_bytes_of_type(measured->type) : 0;
+    }
     if (measured->flops >= 0) {
         evidence->source = GS_FROM_SHAPES;
         evidence->counts.flops = evidence->flops = measured->flops;
@@ -172,7 +175,9 @@ static void settle_type(gs_evidence *evidence, const gs_measured *measured, doub
     evidence->operands.op.type = evidence->counts.asked_type = evidence->type;
 }
 
-gs_evidence gs_evidence_of_operator(const gs_traits *traits, const gs_device *device, const gs_operator *op) {
+gs_evidence gs_evidence_of_operator(const gs_traits *traits, const gs_device *device,
+                                    const gs_operator *asked) {
+    const gs_operator widened = gs_operator_on(device, asked), *op = &widened;
     double read = gs_bytes_read_by(op), written = gs_bytes_written_by(op);
     double flops = gs_is_tiled(op) ? gs_flops_of(op) : -1;
     return (gs_evidence){.source = GS_FROM_SHAPES,
@@ -183,9 +188,9 @@ gs_evidence gs_evidence_of_operator(const gs_traits *traits, const gs_device *de
                          .cold = true,
                          .flops = flops,
                          .type = gs_library_type(device, op->type),
-                         .counts = {flops, read + written, gs_class_of(traits), true, op->type},
+                         .counts = {flops, read + written, gs_class_of(traits), true, asked->type},
                          .has_operands = true,
-                         .operands = {.has_operator = true, .op = *op}};
+                         .operands = {.has_operator = true, .op = *asked}};
 }
 
 static gs_evidence evidence_of_plan(gs_knowledge *knowledge, const gs_measured *measured) {
@@ -209,7 +214,7 @@ gs_evidence gs_gather_evidence(gs_knowledge *knowledge, const gs_kernel *kernel,
                             .footprint = -1,
                             .flops = -1,
                             .type = traits.type,
-.float_bytes = gs_float_bytes_in(gs_symbol_of(kernel)),
+                            .float_bytes = gs_float_bytes_in(gs_symbol_of(kernel)),
                             .counts = {.flops = -1, .bytes = -1, .kernel_class = gs_class_of(&traits)}};
     double seconds = (double)time / GS_SECOND;
     use_shapes(&evidence, kernel, seconds);

@@ -24,7 +24,8 @@ typedef struct gs_evidence {
 // For a kernel that takes `time` alone on its recording device.
 gs_evidence gs_gather_evidence(gs_knowledge *knowledge, const gs_kernel *kernel, gs_time time);
 // The same for an operator as a library would run it, with what the kernel's name showed of its manner.
-gs_evidence gs_evidence_of_operator(const gs_traits *traits, const gs_device *device, const gs_operator *op);
+gs_evidence gs_evidence_of_operator(const gs_traits *traits, const gs_device *device,
+                                    const gs_operator *asked);
 // How often it loads the `bytes` that it reads, on `sms` of that device.
 double gs_read_passes(const gs_evidence *evidence, const gs_kernel *kernel, const gs_device *device, int sms,
                       double bytes);

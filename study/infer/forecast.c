@@ -21,12 +21,18 @@ static bool takes_precision(const gs_operator *op, gs_flop_type type) {
     return type != GS_FLOP_TF32 || op->kind != GS_OP_ATTENTION || op->input_bytes != gs_bytes_of_type(type);
 }
 
-static bool change_type(gs_operator *op, gs_flop_type type) {
-    gs_operator before = *op;
+// Returns whether the device would then run it otherwise.
+static bool change_type(const gs_device *device, gs_operator *op, gs_flop_type type) {
+    gs_operator before = gs_operator_on(device, op);
     if (type == GS_UNKNOWN_TYPE || !takes_precision(op, type))
         return false;
     gs_set_operator_type(op, type == GS_FLOP_FP16 ? GS_FLOP_BF16 : type);
-    return op->type != before.type || op->input_bytes != before.input_bytes;
+    return gs_operator_on(device, op).input_bytes != before.input_bytes ||
+           (gs_is_tiled(op) && gs_library_type(device, op->type) != gs_library_type(device, before.type));
+}
+
+static double novelty_of(double factor) {
+    return fmin(fabs(log(factor)) / gs_assumed.new_shape, 1);
 }
 
 static void scale_operator(gs_operator *op, gs_batch_role role, double scale) {
@@ -74,7 +80,7 @@ static bool find_operator(const gs_kernel *kernel, const gs_evidence *evidence, 
     *op = evidence->operands.op;
     if (evidence->operands.has_operator)
         return tiled || kernel->measured->planned;
-    if (!tiled || !traits->is[GS_FLAG_LIBRARY] || evidence->source != GS_FROM_NAME)
+    if (!tiled || !traits->is[GS_FLAG_LIBRARY])
         return false;
     *op = gs_likely_operator(kernel, evidence, alone);
     return true;
@@ -109,19 +115,29 @@ static void replan(const gs_device *device, const gs_measured_launch *launch, co
     if (inputs && op->input_bytes == recorded.input_bytes)
         op->type = recorded.type;
     op->serving = recorded.serving;
-    double scale = batch_scale_of(launch, &measured->change);
-    forecast->changed = change_type(op, measured->change.precision) || inputs || scale != 1;
-    scale_operator(op, launch->batch_role, scale);
-    forecast->size = scale;
+    forecast->size = batch_scale_of(launch, &measured->change);
+    forecast->retyped = change_type(device, op, measured->change.precision) ||
+                        (inputs && inputs->op.input_bytes != recorded.input_bytes);
+    scale_operator(op, launch->batch_role, forecast->size);
+    double growth = fmax(novelty_of(op->batch / recorded.batch), novelty_of(op->m / recorded.m));
+    growth = fmax(growth, fmax(novelty_of(op->n / recorded.n), novelty_of(op->k / recorded.k)));
+    forecast->novelty = forecast->retyped || op->causal != recorded.causal ? 1 : growth;
+    forecast->changed = forecast->novelty > 0;
     forecast->replanned = forecast->changed || forecast->kinship == GS_OTHER_CHIP;
-    forecast->asked_type = op->type;
-    gs_flop_type type = gs_library_type(device, op->type);
-    if (gs_bytes_of_type(type) > gs_bytes_of_type(op->type))
-        gs_set_operator_type(op, type);
+    forecast->sms = measured->planned ? measured->sms : device->sms;
     forecast->recorded_plan = gs_plan_operator(measured->device, measured->sms, &recorded);
-    forecast->plan = gs_plan_operator(device, device->sms, op);
+    forecast->plan = gs_plan_operator(device, forecast->sms, op);
+    forecast->asked_type = op->type;
     if (!forecast->replanned && forecast->kinship == GS_SAME_CHIP)
         forecast->throttling = slowdown_by_power(measured->device, device, forecast);
+}
+
+// Code stays on the kind of pipe that it used.
+static gs_flop_type type_of_width(gs_flop_type recorded, double bytes) {
+    bool tensor = recorded > GS_FLOP_FP16;
+    if (bytes > 4)
+        return GS_FLOP_FP64;
+    return bytes > 2 ? (tensor ? GS_FLOP_TF32 : GS_FLOP_FP32) : tensor ? GS_FLOP_BF16 : GS_FLOP_FP16;
 }
 
 static void keep_code(const gs_model *model, const gs_measured_launch *launch, const gs_kernel *kernel,
@@ -136,7 +152,11 @@ static void keep_code(const gs_model *model, const gs_measured_launch *launch, c
     if (change->precision != GS_UNKNOWN_TYPE && gs_bytes_of_type(change->precision) >= 2 &&
         evidence->float_bytes > 0)
         forecast->width = gs_bytes_of_type(change->precision) / evidence->float_bytes;
-    forecast->changed = forecast->size != 1 || forecast->width != 1;
+    forecast->retyped = forecast->width != 1;
+    forecast->novelty = forecast->retyped ? 1 : novelty_of(forecast->size);
+    forecast->changed = forecast->novelty > 0;
+    if (forecast->retyped)
+        forecast->type = type_of_width(evidence->type, evidence->float_bytes * forecast->width);
     const gs_device *device = &model->device;
     double scale = forecast->size * forecast->width;
     if (evidence->source != GS_FROM_SHAPES || !evidence->has_operands)
@@ -162,6 +182,7 @@ bool gs_make_forecast(const gs_model *model, const gs_measured_launch *launch, c
                               .width = 1,
                               .rereads = 1,
                               .throttling = 1,
+                              .type = evidence->type,
                               .cold = true};
     if (evidence->traits.is[GS_FLAG_HOLDS])
         return true;
@@ -182,15 +203,24 @@ bool gs_make_forecast(const gs_model *model, const gs_measured_launch *launch, c
 // A small miss of the plan on the recording GPU is mostly that library's luck with the shape, and stays
 // behind. A large one has a cause that goes along, such as a fused epilogue, a mask or misaligned rows.
 gs_time gs_forecast_time(const gs_forecast *forecast, gs_time alone) {
-    const gs_library_plan *before = &forecast->recorded_plan, *after = &forecast->plan;
-    double miss = log((double)GS_MAX(alone, 1) / GS_SECOND / before->seconds),
-           large = miss / gs_assumed.large_miss;
-    double kept =
-        forecast->kinship == GS_OTHER_CHIP ? gs_assumed.kept_on_other_chips : gs_assumed.kept_in_other_shapes;
+    double miss = log((double)GS_MAX(alone, 1) / GS_SECOND / forecast->recorded_plan.seconds);
     // Convolutions and attention have kernels of quite another design in another type.
-    if (forecast->op.kind != GS_OP_MATMUL && before->type != after->type)
-        large = 0;
-    double factor = exp(miss * (1 - (1 - kept) * exp(-large * large / 2)));
-    double seconds = after->seconds * factor;
+    bool redesigned = forecast->retyped && forecast->op.kind != GS_OP_MATMUL;
+    double large = miss / (redesigned ? gs_assumed.large_miss_in_other_types : gs_assumed.large_miss);
+    double dropped = forecast->kinship == GS_OTHER_CHIP
+                         ? 1 - gs_assumed.kept_on_other_chips
+                         : forecast->novelty * (1 - gs_assumed.kept_in_other_shapes);
+    double seconds = forecast->plan.seconds * exp(miss * (1 - dropped * exp(-large * large / 2)));
     return llround(fmin(seconds * GS_SECOND, GS_MAX_TIME));
+}
+
+gs_counts gs_counts_after(const gs_forecast *forecast, const gs_counts *recorded, const gs_counts *planned) {
+    gs_counts counts = *planned;
+    if (forecast->op.approximate) {
+        counts.flops = recorded->flops * forecast->size;
+        counts.bytes = -1;
+    }
+    counts.flops = recorded->flops < 0 ? -1 : counts.flops;
+    counts.bytes = recorded->bytes < 0 ? -1 : counts.bytes;
+    return counts;
 }

@@ -17,17 +17,21 @@ typedef enum gs_kinship {
 typedef struct gs_forecast {
     gs_kinship kinship;
     bool changed; // in type or size
+    bool retyped;
+    gs_flop_type asked_type; // which the GPU may lack
+    double novelty; // 0 for the recorded shape and type, up to 1 for those that tell nothing of each other
     bool replanned;
 
     // If it is replanned.
     gs_operator op;
-    gs_flop_type asked_type; // which the GPU may lack
+    int sms; // for which it is planned
     gs_library_plan plan, recorded_plan;
 
     // Factors on its recorded work.
     double size, width; // its elements, and the bytes of each
     double rereads;     // its loads, for what L2 holds between its passes
     double throttling;  // its arithmetic, for another power limit
+    gs_flop_type type;  // of that arithmetic
     bool cold;          // false if its data would now be in L2
 } gs_forecast;
 
@@ -37,3 +41,6 @@ bool gs_make_forecast(const gs_model *model, const gs_measured_launch *launch, c
                       const gs_evidence *evidence, gs_forecast *forecast, gs_error *error);
 // Of a replanned launch that took `alone`.
 gs_time gs_forecast_time(const gs_forecast *forecast, gs_time alone);
+// What is known of a replanned launch, given what was known of the recorded one and what its operator
+// implies.
+gs_counts gs_counts_after(const gs_forecast *forecast, const gs_counts *recorded, const gs_counts *planned);

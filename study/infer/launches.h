@@ -17,7 +17,7 @@ typedef struct gs_measured_launch {
     gs_time alone; // the measured time, less what other kernels added to it
     int kin_count; // how many have that kin
     int job;
-    int partition; // the smallest that it runs on, or GS_NONE
+    int partition;            // the smallest that it runs on, or GS_NONE
     gs_batch_role batch_role; // found only if a batch is scaled
 } gs_measured_launch;
 

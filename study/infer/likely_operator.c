@@ -64,12 +64,22 @@ gs_operator gs_likely_operator(const gs_kernel *kernel, const gs_evidence *evide
                          .backward = traits->is[GS_FLAG_BACKWARD]};
     if (known.kernel_class != GS_CLASS_ATTENTION)
         read_launch(kernel, traits, &known);
+    double seconds = (double)alone / GS_SECOND;
+    if (evidence->counts.bytes >
+        gs_assumed.likely_thin * kernel->measured->device->dram.read_bandwidth * seconds) {
+        known.decode = true;
+        known.m = 1;
+        known.n = 0;
+    }
     double low = 1, high = LARGEST_SIZE;
     for (int step = 0; step < HALVINGS; step++) {
         double size = sqrt(low * high);
         gs_operator op = of_size(&known, size);
-        double seconds = gs_plan_operator(kernel->measured->device, kernel->measured->sms, &op).seconds;
-        *(seconds * GS_SECOND < (double)alone ? &low : &high) = size;
+        bool too_small =
+            evidence->counts.flops > 0 && known.m != 1 && !known.decode
+                ? gs_flops_of(&op) < evidence->counts.flops
+                : gs_plan_operator(kernel->measured->device, kernel->measured->sms, &op).seconds < seconds;
+        *(too_small ? &low : &high) = size;
     }
     return of_size(&known, low);
 }

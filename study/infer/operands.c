@@ -6,11 +6,17 @@
 #include "base/memory.h"
 #include "study/infer/arguments.h"
 
-const char *const gs_formula_names[GS_FORMULA_COUNT] = {"none",        "first",
-                                                        "all",         "map",
-                                                        "copy", "bags", "product",
-                                                        "convolution", "convolution_backward",
-                                                        "attention",   "attention_backward"};
+const char *const gs_formula_names[GS_FORMULA_COUNT] = {"none",
+                                                        "first",
+                                                        "all",
+                                                        "map",
+                                                        "copy",
+                                                        "bags",
+                                                        "product",
+                                                        "convolution",
+                                                        "convolution_backward",
+                                                        "attention",
+                                                        "attention_backward"};
 
 // Arguments past the last are zeroed, and so are no tensors.
 typedef struct call {
@@ -106,7 +112,8 @@ static bool take_operator(gs_operator op, const gs_argument *input, gs_operands 
 
 static bool of_product(const call *op, gs_operands *operands) {
     const gs_argument *left = &op->of[op->place], *right = left + 1;
-    if (!has_rank(left, 2) || !has_rank(right, 1))
+    if (!has_rank(left, 2) || !has_rank(right, 1) ||
+        size_from_end(left, 0) != size_from_end(right, right->rank > 1))
         return false;
     double rows = size_from_end(left, 1), depth = size_from_end(left, 0);
     return take_operator(gs_matmul(left->type, left->elements / rows / depth, rows,
@@ -156,13 +163,15 @@ static bool is_causal(const call *op) {
     return false;
 }
 
-static bool of_attention_from(const call *op, const gs_argument *query, bool backward, gs_operands *operands) {
+static bool of_attention_from(const call *op, const gs_argument *query, bool backward,
+                              gs_operands *operands) {
     const gs_argument *keys = query + 1, *values = query + 2;
     if (!has_rank(query, 4) || !has_rank(keys, 4) || !has_rank(values, 4))
         return false;
     double heads = query->sizes[3 - op->place];
-    gs_operator attention = gs_attention(query->type, query->sizes[0] * heads, heads / keys->sizes[3 - op->place],
-                                         query->sizes[op->place], keys->sizes[op->place], query->sizes[3]);
+    gs_operator attention =
+        gs_attention(query->type, query->sizes[0] * heads, heads / keys->sizes[3 - op->place],
+                     query->sizes[op->place], keys->sizes[op->place], query->sizes[3]);
     attention.weights = keys->elements + values->elements;
     attention.causal = is_causal(op);
     attention.backward = backward;
@@ -187,12 +196,17 @@ static void note_largest(const call *op, gs_operands *operands) {
 }
 
 bool gs_operands_of(gs_shape_rule rule, const char *inputs, const char *symbol, gs_operands *operands) {
-    static bool (*const formulas[GS_FORMULA_COUNT])(const call *,
-                                                    gs_operands *) = {of_none,        of_first,
-                                                                      of_all,         of_map,
-                                                                      of_copy, of_bags, of_product,
-                                                                      of_convolution, of_convolution_backward,
-                                                                      of_attention,   of_attention_backward};
+    static bool (*const formulas[GS_FORMULA_COUNT])(const call *, gs_operands *) = {of_none,
+                                                                                    of_first,
+                                                                                    of_all,
+                                                                                    of_map,
+                                                                                    of_copy,
+                                                                                    of_bags,
+                                                                                    of_product,
+                                                                                    of_convolution,
+                                                                                    of_convolution_backward,
+                                                                                    of_attention,
+                                                                                    of_attention_backward};
     call op = {.place = rule.place, .symbol = symbol};
     gs_read_arguments(inputs, symbol, op.of);
     *operands = (gs_operands){.type = op.of[0].type};

@@ -23,6 +23,13 @@
     "'aten::add', inputs: 'float[" sizes "]; float[" sizes "]; 1'}"
 #define OPERATOR(shape) ONE("operator: {" shape "}")
 #define MATMUL OPERATOR("kind: matmul, m: 4096, n: 4096, k: 4096, type: bf16")
+#define FORWARD "forward: {" PRODUCT("190us", "8192,2048", "2048,4096") "}"
+#define RESIDUAL "residual: {" ADD("32768", "134us", "8192,4096") "}"
+#define GRADIENT "gradient: {" PRODUCT("190us", "4096,8192", "8192,2048") "}"
+#define UPDATE "update: {" ADD("8192", "35us", "4096,2048") "}"
+#define LAYER                                                                                                \
+    "device: h100-sxm\nkernels: {" FORWARD ", " RESIDUAL ", " GRADIENT ", " UPDATE "}\n"                     \
+    "program: [{launch: forward}, {launch: residual}, {launch: gradient}, {launch: update}]"
 
 typedef struct prediction {
     double us, low, high;
@@ -169,28 +176,11 @@ static void precision_reaches_products_and_the_width_of_tensors(void **state) {
 
 static void a_batch_grows_activations_and_not_weights(void **state) {
     (void)state;
-    const char *layer =
-        "device: h100-sxm\nkernels:\n"
-        "  forward: {" PRODUCT(
-            "190us", "8192,2048",
-            "2048,4096") "}\n"
-                         "  residual: {" ADD(
-                             "32768", "134us",
-                             "8192,4096") "}\n"
-                                          "  gradient: {" PRODUCT(
-                                              "190us", "4096,8192",
-                                              "8192,2048") "}\n"
-                                                           "  update: {" ADD(
-                                                               "8192", "35us",
-                                                               "4096,2048") "}\n"
-                                                                            "program: [{launch: forward}, "
-                                                                            "{launch: residual}, {launch: "
-                                                                            "gradient}, {launch: update}]";
-    prediction doubled = PREDICT(layer, "scale_batch=2");
+    prediction doubled = PREDICT(LAYER, "scale_batch=2");
     const double expected[] = {380, 268, 380, 35};
     for (size_t i = 0; i < GS_COUNT_OF(expected); i++)
         assert_near(doubled.each_us[i], expected[i], 0.08);
-    assert_near(PREDICT(layer, "kernels.update.scale_batch=2").each_us[3], 70, 0.08);
+    assert_near(PREDICT(LAYER, "kernels.update.scale_batch=2").each_us[3], 70, 0.08);
     assert_near(PREDICT(THIN, "scale_batch=2").us, 110, 0.06);
 }
 
@@ -202,7 +192,8 @@ static void new_inputs_change_the_time(void **state) {
         PREDICT(ONE(ADD("65536", "264us", "67108864")), "kernels.k.inputs=float[134217728]; float[134217728]")
             .us,
         528, 0.03);
-    gs_model *model = COMPILE_WITH(SQUARE, "kernels.k.inputs=8192");
+    gs_model *model =
+        COMPILE_WITH(SQUARE, "kernels.k.inputs=c10::BFloat16[4096,4096]; c10::BFloat16[77,4096]");
     gs_error error;
     assert_false(gs_infer_work(model, GS_GUESS_LIKELY, NULL, &error));
     assert_contains(error.message, "do not suit aten::mm");
@@ -237,6 +228,38 @@ static void an_operator_needs_no_measurement(void **state) {
         264, 0.1);
 }
 
+static void a_small_change_makes_a_small_difference(void **state) {
+    (void)state;
+    prediction slow = PREDICT(SQUARE, "kernels.k.measured.time=260us", "scale_batch=0.999");
+    assert_near(slow.us, 260, 0.01);
+    assert_true(width_of(slow) < 0.01);
+    double planned = PREDICT(SQUARE, "device=a100-80gb").us;
+    assert_near(PREDICT(SQUARE, "device=a100-80gb", "kernels.k.registers=128").us, planned, 0.08);
+    assert_near(
+        PREDICT(SQUARE, "device=l4", "kernels.k.measured.inputs=none", "kernels.k.measured.dram_percent=20")
+            .us,
+        PREDICT(SQUARE, "device=l4", "kernels.k.measured.inputs=none").us, 0.01);
+    const char *thin = OPERATOR("kind: matmul, m: 1, n: 12288, k: 12288, type: fp8");
+    assert_near(PREDICT(thin, "device=a100-80gb").us, PREDICT(thin, "device=a100-80gb", "precision=bf16").us,
+                1e-3);
+}
+
+static void a_kernel_that_keeps_its_code_takes_the_new_type(void **state) {
+    (void)state;
+    const char *own = ONE("grid: 4096, block: 256, measured: {time: 3ms, flops: 137e9, type: fp32}");
+    assert_true(PREDICT(own, "precision=fp64", "device=rtx-4090").us > 137e9 / 1.4e6);
+    const char *adam =
+        ONE("grid: 320, block: 512, measured: {time: 1ms, symbol: 'multi_tensor_apply<float>(double)'}");
+    assert_near(PREDICT(adam, "precision=fp32").us, 1000, 1e-6);
+}
+
+static void an_operator_is_planned_for_its_partition(void **state) {
+    (void)state;
+    const char *thin = OPERATOR("kind: matmul, m: 1, n: 4096, k: 4096, type: bf16");
+    assert_near(PREDICT(thin, "partitions.part=16", "streams.default.partition=part").us,
+                PREDICT(thin, "device.sms=16").us, 0.01);
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     assert_refused(MATMUL, "kernels.k.operator.kind=gemm", "unknown kind 'gemm'");
@@ -247,6 +270,7 @@ static void mistakes_are_named(void **state) {
     assert_refused(OPERATOR("kind: matmul, m: 8, n: 8, type: bf16"), NULL, "'k' is missing");
     assert_refused(OPERATOR("kind: attention, heads: 12, kv_heads: 8, queries: 1, head_size: 64, type: bf16"),
                    NULL, "does not divide the 12 heads");
+    assert_refused(MATMUL, "kernels.k.inputs=float[8,8]", "change the sizes in 'operator'");
     assert_refused(SQUARE, "scale_batch=0", "scale_batch");
     const char *timed = ONE("grid: 1, block: 32, block_time: 1us");
     assert_refused(timed, "precision=fp8", "here none has");
@@ -268,6 +292,9 @@ int main(void) {
         cmocka_unit_test(new_inputs_change_the_time),
         cmocka_unit_test(rows_that_outgrow_the_caches_are_read_twice),
         cmocka_unit_test(an_operator_needs_no_measurement),
+        cmocka_unit_test(a_small_change_makes_a_small_difference),
+        cmocka_unit_test(a_kernel_that_keeps_its_code_takes_the_new_type),
+        cmocka_unit_test(an_operator_is_planned_for_its_partition),
         cmocka_unit_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

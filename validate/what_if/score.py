@@ -16,6 +16,7 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 OTHER = {"h100-sxm": "h200", "h200": "h100-sxm"}
+LEAST_INSIDE = 0.75
 WITHOUT_SHAPES = ["--set", "kernels.*.measured.inputs=none"]
 
 
@@ -105,6 +106,9 @@ def main() -> int:
             print(f"    {result.error:+6.1f} {result.name}{'' if result.inside else ', outside'}")
         if mean > limits.get(group, float("inf")):
             failed.append(f"{group} is over its limit of {limits[group]}%")
+    held = statistics.mean(result.inside for results in groups.values() for result in results) if groups else 1
+    if limits and held < LEAST_INSIDE:
+        failed.append(f"the ranges hold only {held:.0%} of the measured times")
     print(*failed, sep="\n", end="\n" if failed else "", file=sys.stderr)
     return int(bool(failed))
 
