@@ -7,6 +7,7 @@
 #include "workload/read.h"
 
 #define ARCHITECTURE_PREFIX "cc-"
+#define CAPABILITY_LINE "\ncompute_capability: "
 #define BASE_LINE "\nextends: "
 
 static size_t stem_length(const gs_embedded_file *file) {
@@ -52,22 +53,27 @@ const gs_embedded_file *gs_catalogue_defaults(void) {
     return find_by_name("defaults");
 }
 
+// The first number of the text, as in "8.9" or "9". It does not depend on the locale.
+static double read_capability(const char *text) {
+    char *point;
+    long major = strtol(text + strcspn(text, "0123456789"), &point, 10);
+    return (double)major + (*point == '.' ? (double)strtol(point + 1, NULL, 10) / 10 : 0);
+}
+
 // Of a file named cc-X.Y.yaml; else 0.
 static double capability_of(const gs_embedded_file *file) {
-    size_t prefix = strlen(ARCHITECTURE_PREFIX);
-    if (strncmp(file->name, ARCHITECTURE_PREFIX, prefix) != 0)
-        return 0;
-    char *point;
-    long major = strtol(file->name + prefix, &point, 10);
-    return (double)major + (double)strtol(point + 1, NULL, 10) / 10;
+    return strncmp(file->name, ARCHITECTURE_PREFIX, strlen(ARCHITECTURE_PREFIX))
+               ? 0
+               : read_capability(file->name);
 }
 
 double gs_catalogue_capability(const gs_embedded_file *file) {
-    while (file && capability_of(file) == 0) {
-        const char *line = strstr(file->text, BASE_LINE), *base = line ? line + strlen(BASE_LINE) : "";
-        file = find_by_stem(base, strcspn(base, " \n"));
-    }
-    return file ? capability_of(file) : 0;
+    const char *own = strstr(file->text, CAPABILITY_LINE), *line = strstr(file->text, BASE_LINE);
+    if (own)
+        return read_capability(own);
+    const char *name = line ? line + strlen(BASE_LINE) : "";
+    const gs_embedded_file *base = find_by_stem(name, strcspn(name, " \n"));
+    return base ? gs_catalogue_capability(base) : 0;
 }
 
 const gs_embedded_file *gs_catalogue_architecture(double compute_capability, bool *exact) {

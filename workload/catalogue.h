@@ -8,7 +8,7 @@
 const gs_embedded_file *gs_catalogue_find(const char *name, const gs_loader *loader);
 // The architecture's file nearest to a compute capability, or the defaults if there is none.
 const gs_embedded_file *gs_catalogue_architecture(double compute_capability, bool *exact);
-// That of the architecture which the file builds on, or 0. It opens no profile, so it is quick.
+// The file's own, or that of the one that it extends. It opens no profile, so it is quick.
 double gs_catalogue_capability(const gs_embedded_file *file);
 const gs_embedded_file *gs_catalogue_defaults(void);
 bool gs_fail_unknown_device(const gs_node *name, gs_error *error);
