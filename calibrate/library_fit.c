@@ -93,8 +93,8 @@ static const unknown of_all_gpus[] = {{"throttling_time", is_long_product},
                                       {"normalisation_cycles", is_pass},
                                       {"serving_cycles", is_attention}};
 static const unknown of_data_sheets[] = {
-    {"best_tensor_share", is_tensor_product},   {"tensor_watts", is_tensor_product},
-    {"best_full_rate_share", is_fp32_product},  {"fp32_watts", is_fp32_product},
+    {"best_tensor_share", is_tensor_product},   {"tensor_per_joule", is_tensor_product},
+    {"best_full_rate_share", is_fp32_product},  {"fp32_per_joule", is_fp32_product},
     {"product_throttling", is_long_product},    {"product_bandwidth_share", is_thin_product},
     {"product_fixed_time", is_short_product},   {"attention_share", is_attention},
     {"attention_bandwidth_share", is_attention}};
@@ -186,16 +186,22 @@ static void take_defaults(gs_device *device, const gs_device *defaults, const bo
             gs_set_parameter(device, &gs_parameters[i], gs_parameter_value(defaults, &gs_parameters[i]));
 }
 
-// With the share of the pins' bandwidth that the other GPUs reach.
+// With the shares of the pins' bandwidth and of the rated tensor rate that the other GPUs reach.
 static gs_device from_data_sheet(const gs_operator_table *table, int gpu, const gs_device *defaults) {
     gs_device device = table->gpus.items[gpu].device;
-    double shares = 0;
+    double bandwidth = 0, tensor = 0, others = 0;
     for (size_t i = 0; i < table->gpus.count; i++) {
         const gs_device *other = &table->gpus.items[i].device;
-        shares += (int)i == gpu ? 0 : other->dram.read_bandwidth / other->dram_pin_bandwidth;
+        if ((int)i == gpu || other->rated_bf16 <= 0)
+            continue;
+        bandwidth += other->dram.read_bandwidth / other->dram_pin_bandwidth;
+        tensor += other->peak_flops[GS_FLOP_BF16] / other->rated_bf16;
+        others++;
     }
-    if (table->gpus.count > 1)
-        device.dram.read_bandwidth = device.dram_pin_bandwidth * shares / (double)(table->gpus.count - 1);
+    if (others > 0) {
+        device.dram.read_bandwidth = device.dram_pin_bandwidth * bandwidth / others;
+        device.peak_flops[GS_FLOP_BF16] = device.rated_bf16 * tensor / others;
+    }
     take_defaults(&device, defaults, NULL);
     return device;
 }

@@ -117,7 +117,7 @@ typedef struct gs_library_parameters {
     int batched_fp32_tile;
 
     // The same for all GPUs.
-    double best_tensor_share, best_full_rate_share, tensor_watts, fp32_watts, power_knee;
+    double best_tensor_share, best_full_rate_share, tensor_per_joule, fp32_per_joule, power_knee;
     double tile_overhead, tile_load_bytes, tile_store_bytes, tile_cycles, last_wave_share, overlap;
     gs_time throttling_time, split_time;
     double split_bytes;

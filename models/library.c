@@ -54,36 +54,40 @@ gs_flop_type gs_library_type(const gs_device *device, gs_flop_type type) {
     return gs_type_on(device, type == GS_FLOP_FP16 ? GS_FLOP_BF16 : type);
 }
 
-// Of the data sheet's rate. `needed` is the watts per SM and GHz at which the clock would hold.
-static double share_under_power(const gs_device *device, double best, double needed) {
-    double watts = device->power_limit / (device->sms * device->clock * 1e-9);
-    return watts > 0 ? 1 / smooth_max(1 / best, needed / watts, device->library.power_knee) : best;
+// `per_joule` is in FLOPs.
+static double under_power_limit(const gs_device *device, double rate, double per_joule) {
+    double allowed = per_joule * device->power_limit / device->sms;
+    return allowed > 0 ? 1 / smooth_max(1 / rate, 1 / allowed, device->library.power_knee) : rate;
 }
 
-static double sustained_fp32_share(const gs_device *device) {
+static double sustained_fp32_rate(const gs_device *device, double peak) {
     const gs_library_parameters *library = &device->library;
     if (library->fp32_share > 0)
-        return library->fp32_share;
-    // With an FMA in every cycle, the loads of the operands take issue slots from them.
+        return peak * library->fp32_share;
+    // With an FMA in every cycle, the loads of the operands take issue slots from them. The lanes that
+    // allow it spend half the energy per FLOP.
     bool fills_issue = device->pipe_interval[GS_PIPE_FP32] < 2;
-    return share_under_power(device, fills_issue ? library->best_full_rate_share : 1, library->fp32_watts);
+    return fills_issue
+               ? under_power_limit(device, peak * library->best_full_rate_share, 2 * library->fp32_per_joule)
+               : under_power_limit(device, peak, library->fp32_per_joule);
 }
 
-// Of the peak. Wider tensor cores spend less energy per FLOP.
-static double sustained_tensor_share(const gs_device *device) {
+// Larger tensor cores, and narrower numbers, spend less energy per FLOP.
+static double sustained_tensor_rate(const gs_device *device, gs_flop_type type) {
     const gs_library_parameters *library = &device->library;
-    double peak = device->peak_flops[GS_FLOP_BF16], rated = fmax(device->rated_bf16, peak);
-    if (library->tensor_share > 0 || peak <= 0)
-        return library->tensor_share > 0 ? library->tensor_share : 1;
-    double needed = library->tensor_watts * sqrt(rated / device->clock / 1024);
-    return share_under_power(device, library->best_tensor_share, needed) * rated / peak;
+    double peak = device->peak_flops[type];
+    if (library->tensor_share > 0)
+        return peak * library->tensor_share;
+    double size = sqrt(fmax(device->rated_bf16, device->peak_flops[GS_FLOP_BF16]) / 1e12);
+    return under_power_limit(device, peak * library->best_tensor_share,
+                             library->tensor_per_joule * size * 2 / gs_bytes_of_type(type));
 }
 
 double gs_sustained_rate(const gs_device *device, gs_flop_type type) {
-    double peak = device->peak_flops[type];
     if (type == GS_FLOP_FP64 || type == GS_FLOP_FP64_TENSOR)
-        return peak;
-    return peak * (is_tensor_type(type) ? sustained_tensor_share(device) : sustained_fp32_share(device));
+        return device->peak_flops[type];
+    return is_tensor_type(type) ? sustained_tensor_rate(device, type)
+                                : sustained_fp32_rate(device, device->peak_flops[type]);
 }
 
 static double whole(const planner *plan, double count) {
@@ -230,8 +234,7 @@ gs_operator gs_operator_on(const gs_device *device, const gs_operator *op) {
 gs_library_plan gs_plan_operator(const gs_device *device, int sms, const gs_operator *asked) {
     const gs_operator widened = gs_operator_on(device, asked), *op = &widened;
     const gs_library_parameters *library = &device->library;
-    gs_library_plan best = {
-        .seconds = INFINITY, .type = gs_library_type(device, op->type), .throttling = 1, .split = 1};
+    gs_library_plan best = {.seconds = INFINITY, .type = gs_library_type(device, op->type), .split = 1};
     planner plan = {
         device, library, op, sms, gs_sustained_rate(device, best.type), is_tensor_type(best.type)};
     if (!gs_is_tiled(op)) {
@@ -241,8 +244,8 @@ gs_library_plan gs_plan_operator(const gs_device *device, int sms, const gs_oper
     if (op->kind == GS_OP_CONVOLUTION)
         plan.rate *= library->convolution_share;
     if (op->kind != GS_OP_ATTENTION && plan.on_tensor_cores && best.type != GS_FLOP_FP64_TENSOR)
-        best.throttling = throttling(library, gs_flops_of(op) / (plan.rate * sms));
-    best.rate = plan.rate /= best.throttling;
+        plan.rate /= throttling(library, gs_flops_of(op) / (plan.rate * sms));
+    best.rate = plan.rate;
     double share =
         op->kind == GS_OP_ATTENTION ? library->attention_bandwidth_share : library->bandwidth_share;
     best.memory_seconds =

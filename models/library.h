@@ -12,7 +12,6 @@ typedef struct gs_library_plan {
     double seconds;                      // as a profiler would see it
     double math_seconds, memory_seconds; // what the SMs and what DRAM would take by themselves
     double rate;                         // FLOP/s per SM, while a tile is at work
-    double throttling;                   // how many times lower its length has made that rate
     gs_flop_type type;                   // of its arithmetic on this GPU
     int split;                           // blocks that share a tile's k, or its keys
     gs_launch_shape shape;

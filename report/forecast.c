@@ -76,6 +76,13 @@ static const char *of_acquaintance(gs_arena *arena, const gs_inference *inferenc
         device->name);
 }
 
+static const char *of_slow_type(gs_arena *arena, const gs_inference *inference) {
+    return inference->slow_type
+               ? gs_arena_format(arena, "%s computes in such a narrow type more slowly than in 16 bits.",
+                                 inference->slow_type->name)
+               : NULL;
+}
+
 static const char *of_attention(gs_arena *arena, const gs_inference *inference) {
     return !inference->weak_attention
                ? NULL
@@ -88,7 +95,7 @@ static const char *of_attention(gs_arena *arena, const gs_inference *inference) 
 
 gs_forecast_notes gs_forecast_notes_of(gs_arena *arena, const gs_inference *inference) {
     static const char *(*const topics[])(gs_arena *, const gs_inference *) = {
-        of_replanning, of_precision, of_batch, of_acquaintance, of_attention};
+        of_replanning, of_precision, of_slow_type, of_batch, of_acquaintance, of_attention};
     gs_forecast_notes notes = {0};
     for (size_t i = 0; i < GS_COUNT_OF(topics) && inference->time > 0; i++) {
         notes.sentences[notes.count] = topics[i](arena, inference);

@@ -101,6 +101,9 @@ static void note_forecast(gs_inference *inference, const gs_device *device, cons
     inference->open_replanned_time += known->entry.open ? time : 0;
     inference->without_shapes_time += op->approximate ? time : 0;
     note_least_known(inference, device);
+    double rate = device->peak_flops[gs_library_type(device, op->type)];
+    if (gs_is_tiled(op) && gs_bytes_of_type(op->type) < 2 && rate < device->peak_flops[GS_FLOP_BF16])
+        inference->slow_type = device;
     if (known->doubt.weak_attention)
         inference->weak_attention = device;
 }

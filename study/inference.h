@@ -28,7 +28,8 @@ typedef struct gs_inference {
     double by_source[GS_SOURCE_COUNT], by_limiter[GS_LIMITER_COUNT];
     const gs_device *other_architecture; // a recording device that is not of the model's; else null
     const gs_device *least_known;        // of the GPUs involved, if a time comes from a plan or another GPU
-    const gs_device *weak_attention;     // one of them whose attention was measured with a slow kernel
+    const gs_device *slow_type;      // the model's, if a product's narrow type is slower there than 16 bits
+    const gs_device *weak_attention; // one of them whose attention was measured with a slow kernel
 
     double replanned_time, without_shapes_time; // the second is part of the first
     double open_replanned_time;                 // so is this, and it is part of `open_time`

@@ -107,6 +107,12 @@ static bool make_operator(const gs_node *map, gs_operator_kind kind, gs_flop_typ
     return true;
 }
 
+static bool read_kind(const gs_node *node, int *kind, gs_error *error) {
+    *kind = gs_node_is(node, "gemm") ? GS_OP_MATMUL : GS_OP_NORMALISATION;
+    return gs_node_is(node, "gemm") || gs_node_is(node, "normalization") ||
+           gs_read_choice(node, gs_operator_kind_names, GS_OP_KIND_COUNT, kind, error);
+}
+
 bool gs_read_operator(const gs_node *map, gs_operator *op, gs_error *error) {
     const gs_node *kind_node = NULL, *type_node = NULL;
     int kind = 0, type = 0;
@@ -115,8 +121,7 @@ bool gs_read_operator(const gs_node *map, gs_operator *op, gs_error *error) {
         return gs_fail_at(
             error, map->place,
             "'operator' takes a map, as in {kind: matmul, m: 512, n: 4096, k: 4096, type: bf16}");
-    if (!gs_require(map, "kind", "matmul", &kind_node, error) ||
-        !gs_read_choice(kind_node, gs_operator_kind_names, GS_OP_KIND_COUNT, &kind, error) ||
+    if (!gs_require(map, "kind", "matmul", &kind_node, error) || !read_kind(kind_node, &kind, error) ||
         !check_keys(map, kind, error) || !read_sizes(map, size_keys[kind], sizes, error) ||
         !gs_require(map, "type", "bf16", &type_node, error) ||
         !gs_read_choice(type_node, gs_flop_type_names, GS_FLOP_TYPE_COUNT, &type, error) ||

@@ -27,3 +27,4 @@ memset_bandwidth: {value: 1500GB/s, assumed: as fast as reading}
 memory_size: {value: 40GiB, published: specs}
 power_limit: {value: 400W, published: specs}
 rated_bf16: {value: 2.889TFLOP/s, published: specs}
+product_tensor_share: {value: 0.957, assumed: "as the A100 SXM4 with 80 GB, which has no more power"}

@@ -31,10 +31,10 @@ memset_bandwidth: {value: 1776GB/s, assumed: as fast as reading}
 memory_size: {value: 80GiB, published: specs}
 power_limit: {value: 400W, published: specs}
 rated_bf16: {value: 2.889TFLOP/s, published: specs}
-product_tensor_share: {value: 0.952, published: operators}
-product_bandwidth_share: {value: 0.797, published: operators}
-product_fixed_time: {value: 3.83us, published: operators}
-attention_share: {value: 0.979, published: operators}
-attention_bandwidth_share: {value: 0.584, published: operators}
-library_spread: {value: 0.133, published: operators}
+product_tensor_share: {value: 0.957, published: operators}
+product_bandwidth_share: {value: 0.799, published: operators}
+product_fixed_time: {value: 3.81us, published: operators}
+attention_share: {value: 0.975, published: operators}
+attention_bandwidth_share: {value: 0.587, published: operators}
+library_spread: {value: 0.136, published: operators}
 product_throttling: {value: 1.03, published: operators}

@@ -20,5 +20,5 @@ bf16_peak: {times: 0.75, of: rated_bf16, assumed: "the 80 GB card's share of the
 l2_read_bandwidth: {value: 5370GB/s, assumed: as A100 SXM4}
 dram_read_bandwidth: {value: 1543GB/s, assumed: as A100 SXM4 with 40 GB}
 dram_copy_bandwidth: {value: 1457GB/s, assumed: as A100 SXM4 with 40 GB}
-product_fp32_share: {value: 0.861, published: operators}
-library_spread: {value: 0.113, published: operators}
+product_fp32_share: {value: 0.862, published: operators}
+library_spread: {value: 0.112, published: operators}

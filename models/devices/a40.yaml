@@ -29,7 +29,7 @@ memset_bandwidth: {value: 680GB/s, assumed: as fast as reading}
 memory_size: {value: 48GiB, published: sheets}
 power_limit: {value: 300W, published: sheets}
 rated_bf16: {value: 1.782TFLOP/s, published: sheets}
-product_tensor_share: {value: 0.981, published: operators}
-product_bandwidth_share: {value: 0.79, published: operators}
-library_spread: {value: 0.094, published: operators}
-product_throttling: {value: 1.06, published: operators}
+product_tensor_share: {value: 0.985, published: operators}
+product_bandwidth_share: {value: 0.792, published: operators}
+library_spread: {value: 0.0935, published: operators}
+product_throttling: {value: 1.07, published: operators}

@@ -28,8 +28,8 @@ memory_size: {value: 180GiB, published: book}
 power_limit: {value: 1000W, published: book}
 rated_bf16: {value: 15.2TFLOP/s, published: book}
 product_tensor_share: {value: 1.04, published: operators}
-product_bandwidth_share: {value: 0.927, published: operators}
-product_fixed_time: {value: 2.03us, published: operators}
+product_bandwidth_share: {value: 0.929, published: operators}
+product_fixed_time: {value: 2.02us, published: operators}
 attention_share: {value: 1.22, published: operators}
 attention_bandwidth_share: {value: 1.15, published: operators}
 library_spread: {value: 0.116, published: operators}

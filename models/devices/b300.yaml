@@ -19,3 +19,4 @@ rated_bf16: {value: 15.2TFLOP/s, published: aic}
 bf16_peak: {value: 11.95TFLOP/s, published: mamf}
 l2_read_bandwidth: {value: 15980GB/s, assumed: B200's at this clock}
 fp8_peak: {value: 22.66TFLOP/s, published: mamf}
+product_tensor_share: {value: 1.04, assumed: "as B200, which has no more power"}

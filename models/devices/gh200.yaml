@@ -31,3 +31,4 @@ memory_size: {value: 96GiB, published: book}
 power_limit: {value: 900W, assumed: "the module's usual limit, with its CPU"}
 rated_bf16: {value: 7.492TFLOP/s, published: book}
 link: {value: nvlink-c2c, assumed: it is part of a superchip with a Grace CPU}
+product_tensor_share: {value: 1.02, assumed: "as H100 SXM, which has no more power"}

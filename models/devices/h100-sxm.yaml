@@ -458,19 +458,19 @@ power_limit: {value: 700W, published: 'stas00/ml-engineering, data sheets'}
 rated_bf16: {value: 7.492TFLOP/s, published: 'stas00/ml-engineering, data sheets'}
 link: {value: pcie5, assumed: usual for this architecture}
 product_tensor_share:
-  value: 1.01
+  value: 1.02
   published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
 product_fp32_share:
-  value: 0.718
+  value: 0.72
   published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
 product_throttling:
-  value: 1.17
+  value: 1.18
   published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
 product_bandwidth_share:
-  value: 0.869
+  value: 0.87
   published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
 product_fixed_time:
-  value: 2.92us
+  value: 2.91us
   published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
 attention_share:
   value: 1
@@ -479,17 +479,19 @@ attention_bandwidth_share:
   value: 0.928
   published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
 library_spread:
-  value: 0.135
+  value: 0.136
   published: fitted to operator times in ai-dynamo/aiconfigurator, microsoft/vidur, sitar-lab/NeuSight
 batched_fp32_tile: 0
-best_tensor_share: {value: 0.904, assumed: fitted on 14 GPUs together}
-best_full_rate_share: {value: 0.73, assumed: fitted on 14 GPUs together}
-tensor_watts: {value: 1.37, assumed: fitted on 14 GPUs together}
-fp32_watts: {value: 1.97, assumed: fitted on 14 GPUs together}
-power_knee: {value: 4, assumed: an estimate; tensor_watts and fp32_watts are fitted with it}
+best_tensor_share: {value: 1, assumed: fitted on 14 GPUs together}
+best_full_rate_share: {value: 0.716, assumed: fitted on 14 GPUs together}
+tensor_per_joule: {value: 443000000000, assumed: fitted on 14 GPUs together}
+fp32_per_joule: {value: 62200000000, assumed: fitted on 14 GPUs together}
+power_knee:
+  value: 12
+  assumed: an estimate; tensor_per_joule and fp32_per_joule are fitted with it
 throttling_time: {value: 971us, assumed: fitted on 14 GPUs together}
 tile_overhead: {value: 11.3, assumed: fitted on 14 GPUs together}
-tile_load_bytes: {value: 94.8, assumed: fitted on 14 GPUs together}
+tile_load_bytes: {value: 94.6, assumed: fitted on 14 GPUs together}
 tile_store_bytes: {value: 29.1, assumed: fitted on 14 GPUs together}
 tile_cycles: {value: 16.2, assumed: fitted on 14 GPUs together}
 last_wave_share: {value: 0.701, assumed: fitted on 14 GPUs together}

@@ -462,30 +462,34 @@ power_limit: {value: 700W, published: 'stas00/ml-engineering, data sheets'}
 rated_bf16: {value: 7.492TFLOP/s, published: 'stas00/ml-engineering, data sheets'}
 link: {value: pcie5, assumed: usual for this architecture}
 product_tensor_share:
-  value: 1.03
+  value: 1.04
   published: fitted to operator times in ai-dynamo/aiconfigurator
 product_fp32_share: 0
-product_throttling: {value: 1.32, published: fitted to operator times in ai-dynamo/aiconfigurator}
+product_throttling:
+  value: 1.18
+  assumed: as H100 SXM, which an H200 matched under sustained load; in aiconfigurator it is 13% slower
 product_bandwidth_share:
-  value: 0.85
+  value: 0.851
   published: fitted to operator times in ai-dynamo/aiconfigurator
 product_fixed_time:
   value: 2.94us
   published: fitted to operator times in ai-dynamo/aiconfigurator
-attention_share: {value: 0.979, published: fitted to operator times in ai-dynamo/aiconfigurator}
+attention_share: {value: 0.975, published: fitted to operator times in ai-dynamo/aiconfigurator}
 attention_bandwidth_share:
-  value: 0.893
+  value: 0.892
   published: fitted to operator times in ai-dynamo/aiconfigurator
 library_spread: {value: 0.106, published: fitted to operator times in ai-dynamo/aiconfigurator}
 batched_fp32_tile: 0
-best_tensor_share: {value: 0.904, assumed: fitted on 14 GPUs together}
-best_full_rate_share: {value: 0.73, assumed: fitted on 14 GPUs together}
-tensor_watts: {value: 1.37, assumed: fitted on 14 GPUs together}
-fp32_watts: {value: 1.97, assumed: fitted on 14 GPUs together}
-power_knee: {value: 4, assumed: an estimate; tensor_watts and fp32_watts are fitted with it}
+best_tensor_share: {value: 1, assumed: fitted on 14 GPUs together}
+best_full_rate_share: {value: 0.716, assumed: fitted on 14 GPUs together}
+tensor_per_joule: {value: 443000000000, assumed: fitted on 14 GPUs together}
+fp32_per_joule: {value: 62200000000, assumed: fitted on 14 GPUs together}
+power_knee:
+  value: 12
+  assumed: an estimate; tensor_per_joule and fp32_per_joule are fitted with it
 throttling_time: {value: 971us, assumed: fitted on 14 GPUs together}
 tile_overhead: {value: 11.3, assumed: fitted on 14 GPUs together}
-tile_load_bytes: {value: 94.8, assumed: fitted on 14 GPUs together}
+tile_load_bytes: {value: 94.6, assumed: fitted on 14 GPUs together}
 tile_store_bytes: {value: 29.1, assumed: fitted on 14 GPUs together}
 tile_cycles: {value: 16.2, assumed: fitted on 14 GPUs together}
 last_wave_share: {value: 0.701, assumed: fitted on 14 GPUs together}

@@ -27,5 +27,5 @@ memset_bandwidth: {value: 247GB/s, assumed: as fast as reading}
 memory_size: {value: 24GiB, published: sheets}
 power_limit: {value: 72W, published: sheets}
 rated_bf16: {value: 2.086TFLOP/s, published: sheets}
-product_fp32_share: {value: 0.304, published: operators}
+product_fp32_share: {value: 0.305, published: operators}
 library_spread: {value: 0.242, published: operators}

@@ -29,10 +29,10 @@ memset_bandwidth: {value: 845GB/s, assumed: as fast as reading}
 memory_size: {value: 48GiB, published: book}
 power_limit: {value: 350W, published: book}
 rated_bf16: {value: 2.549TFLOP/s, published: book}
-product_tensor_share: {value: 1.03, published: operators}
-product_bandwidth_share: {value: 0.796, published: operators}
+product_tensor_share: {value: 1.04, published: operators}
+product_bandwidth_share: {value: 0.797, published: operators}
 product_fixed_time: {value: 1.65us, published: operators}
-attention_share: {value: 0.878, published: operators}
-attention_bandwidth_share: {value: 0.829, published: operators}
-library_spread: {value: 0.186, published: operators}
-product_throttling: {value: 1.29, published: operators}
+attention_share: {value: 0.871, published: operators}
+attention_bandwidth_share: {value: 0.83, published: operators}
+library_spread: {value: 0.185, published: operators}
+product_throttling: {value: 1.3, published: operators}

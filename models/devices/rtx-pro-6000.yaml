@@ -19,10 +19,10 @@ rated_bf16: {value: 2.488TFLOP/s, published: aic}
 bf16_peak: {value: 2.287TFLOP/s, published: "ai-dynamo/aiconfigurator, best GEMM, divided by the SMs"}
 l2_read_bandwidth: {value: 6720GB/s, assumed: "L40's, by SMs and clock"}
 dram_read_bandwidth: {value: 1500GB/s, published: "ai-dynamo/aiconfigurator, streaming GEMMs at 1483 GB/s, plus 1%"}
-product_tensor_share: {value: 0.912, published: operators}
-product_bandwidth_share: {value: 0.918, published: operators}
+product_tensor_share: {value: 0.915, published: operators}
+product_bandwidth_share: {value: 0.921, published: operators}
 product_fixed_time: {value: 2.1us, published: operators}
-attention_share: {value: 0.456, published: operators}
-attention_bandwidth_share: {value: 0.959, published: operators}
-library_spread: {value: 0.178, published: operators}
+attention_share: {value: 0.455, published: operators}
+attention_bandwidth_share: {value: 0.962, published: operators}
+library_spread: {value: 0.18, published: operators}
 product_throttling: {value: 1, published: operators}

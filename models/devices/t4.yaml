@@ -27,4 +27,4 @@ memory_size: {value: 16GiB, published: sheets}
 power_limit: {value: 70W, published: sheets}
 rated_bf16: {value: 1.62TFLOP/s, published: sheets}
 product_fp32_share: {value: 0.483, published: operators}
-library_spread: {value: 0.257, published: operators}
+library_spread: {value: 0.258, published: operators}

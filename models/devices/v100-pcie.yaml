@@ -29,5 +29,5 @@ memset_bandwidth: {value: 867GB/s, assumed: as fast as reading}
 memory_size: {value: 16GiB, published: specs}
 power_limit: {value: 250W, published: specs}
 rated_bf16: {value: 1.4TFLOP/s, published: specs}
-product_fp32_share: {value: 0.963, published: operators}
-library_spread: {value: 0.0916, published: operators}
+product_fp32_share: {value: 0.964, published: operators}
+library_spread: {value: 0.0918, published: operators}

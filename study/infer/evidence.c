@@ -180,8 +180,14 @@ gs_evidence gs_evidence_of_operator(const gs_traits *traits, const gs_device *de
     const gs_operator widened = gs_operator_on(device, asked), *op = &widened;
     double read = gs_bytes_read_by(op), written = gs_bytes_written_by(op);
     double flops = gs_is_tiled(op) ? gs_flops_of(op) : -1;
+    gs_traits manner = *traits;
+    // Attention of a few queries waits for its keys, even where it does not fill memory.
+    if (op->kind == GS_OP_ATTENTION && op->m * op->group <= GS_WARP_SIZE) {
+        manner.is[GS_FLAG_MATH] = false;
+        manner.of[GS_TRAIT_WAITS] = gs_assumed.guessed_extreme;
+    }
     return (gs_evidence){.source = GS_FROM_SHAPES,
-                         .traits = *traits,
+                         .traits = manner,
                          .loads = read,
                          .stores = written,
                          .footprint = read + written,

@@ -102,7 +102,7 @@ static double slowdown_by_power(const gs_device *recording, const gs_device *dev
                                 const gs_forecast *forecast) {
     const gs_library_plan *before = &forecast->recorded_plan, *after = &forecast->plan;
     if (recording->power_limit == device->power_limit)
-        return after->throttling / before->throttling;
+        return 1;
     return before->rate / recording->peak_flops[before->type] /
            (after->rate / device->peak_flops[after->type]);
 }

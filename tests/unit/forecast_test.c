@@ -126,7 +126,19 @@ static void a_power_limit_lowers_the_rate_of_a_gpu_known_by_its_data_sheet(void 
     gs_device gpu = device_named("h100-nvl");
     double limited = gs_sustained_rate(&gpu, GS_FLOP_BF16) / gpu.rated_bf16;
     gpu.power_limit *= 3;
+    gpu.peak_flops[GS_FLOP_BF16] = 0.85 * gpu.rated_bf16;
     assert_true(limited < 0.7 && gs_sustained_rate(&gpu, GS_FLOP_BF16) / gpu.rated_bf16 > 0.8);
+}
+
+static void no_better_parameter_slows_a_plan(void **state) {
+    (void)state;
+    const char *const settings[] = {"device.clock=2244MHz", "device.bf16_peak=3TFLOP/s",
+                                    "device.fp32_peak=1TFLOP/s"};
+    const char *const types[] = {"precision=tf32", "precision=bf16", "precision=fp32"};
+    for (size_t type = 0; type < GS_COUNT_OF(types); type++)
+        for (size_t i = 0; i < GS_COUNT_OF(settings); i++)
+            assert_true(PREDICT(MATMUL, "device=a10", types[type], settings[i]).us <=
+                        1.001 * PREDICT(MATMUL, "device=a10", types[type]).us);
 }
 
 static void a_kernel_far_from_its_plan_stays_as_far(void **state) {
@@ -262,7 +274,7 @@ static void an_operator_is_planned_for_its_partition(void **state) {
 
 static void mistakes_are_named(void **state) {
     (void)state;
-    assert_refused(MATMUL, "kernels.k.operator.kind=gemm", "unknown kind 'gemm'");
+    assert_refused(MATMUL, "kernels.k.operator.kind=matmull", "did you mean 'matmul'");
     assert_refused(MATMUL, "kernels.k.operator.heads=8", "unknown key 'heads'");
     assert_refused(MATMUL, "kernels.k.operator.m=0", "at least 1");
     assert_refused(MATMUL, "kernels.k.operator.batch=1e9", "past the limit");
@@ -284,6 +296,7 @@ int main(void) {
         cmocka_unit_test(a_plan_splits_a_long_sum_and_pays_for_a_partial_wave),
         cmocka_unit_test(no_plan_beats_the_data_sheet),
         cmocka_unit_test(a_power_limit_lowers_the_rate_of_a_gpu_known_by_its_data_sheet),
+        cmocka_unit_test(no_better_parameter_slows_a_plan),
         cmocka_unit_test(a_kernel_far_from_its_plan_stays_as_far),
         cmocka_unit_test(a_range_widens_with_what_is_not_known),
         cmocka_unit_test(types_follow_their_own_rates),

@@ -28,7 +28,7 @@ fp16_interval: {value: 2, published: rates}
 fp64_interval: {value: 2, published: rates}
 sfu_interval: {value: 8, published: rates}
 tensor_interval: {value: 6.66, assumed: as H100}
-bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
+bf16_peak: {times: 0.85, of: rated_bf16, assumed: a large GEMM usually reaches 85% of the data sheet's rate}
 tf32_peak: {times: 0.5, of: bf16_peak, assumed: "half the 16-bit rate, as in the data sheet"}
 fp8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}
 int8_peak: {times: 1, of: fp8_peak, assumed: "the fp8 rate, as in the data sheet"}
@@ -43,8 +43,8 @@ l2_copy_bandwidth: {times: 0.91, of: l2_read_bandwidth, assumed: H100's ratio of
 dram_read_bandwidth: {times: 0.87, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.94, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
 link: {value: pcie5, assumed: usual for this architecture}
-product_fixed_time: {value: 2.03us, assumed: as B200}
+product_fixed_time: {value: 2.02us, assumed: as B200}
 attention_share: {value: 1.22, assumed: as B200}
-product_bandwidth_share: {value: 0.927, assumed: as B200}
+product_bandwidth_share: {value: 0.929, assumed: as B200}
 attention_bandwidth_share: {value: 1.15, assumed: as B200}
 product_throttling: {value: 1.3, assumed: as B200}

@@ -34,7 +34,7 @@ fp64_interval: {value: 64, published: rates}
 sfu_interval: {value: 8, published: rates}
 tensor_latency: {value: 32, assumed: twice its interval}
 tensor_interval: {value: 16, assumed: as Ada}
-bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
+bf16_peak: {times: 0.85, of: rated_bf16, assumed: a large GEMM usually reaches 85% of the data sheet's rate}
 tf32_peak: {times: 0.5, of: bf16_peak, assumed: "half the 16-bit rate, as in the data sheet"}
 fp8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}
 int8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}

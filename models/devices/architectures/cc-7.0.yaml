@@ -35,7 +35,7 @@ tensor_latency: {value: 32, assumed: twice its interval}
 tensor_interval: {value: 16, assumed: from the data sheet's 16-bit tensor rate of V100}
 shared_latency: {value: 23, published: mt4g}
 block_order: {value: by_room, published: "nicolaswilde/thread-block-scheduling, maps of blocks to SMs on a V100"}
-bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
+bf16_peak: {times: 0.85, of: rated_bf16, assumed: a large GEMM usually reaches 85% of the data sheet's rate}
 tf32_peak: {value: 0, published: guide}
 fp8_peak: {value: 0, published: guide}
 int8_peak: {value: 0, published: guide}

@@ -32,7 +32,7 @@ sfu_interval: {value: 8, published: rates}
 tensor_latency: {value: 32, assumed: twice its interval}
 tensor_interval: {value: 16, assumed: from the data sheet's 16-bit tensor rate of T4}
 block_order: {value: in_pairs, published: "nicolaswilde/thread-block-scheduling, maps of blocks to SMs on an RTX 2080 Ti"}
-bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
+bf16_peak: {times: 0.85, of: rated_bf16, assumed: a large GEMM usually reaches 85% of the data sheet's rate}
 tf32_peak: {value: 0, published: guide}
 fp8_peak: {value: 0, published: guide}
 int8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}

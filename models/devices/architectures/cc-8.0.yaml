@@ -33,7 +33,7 @@ fp64_interval: {value: 4, published: rates}
 sfu_interval: {value: 8, published: rates}
 tensor_interval: {value: 8, assumed: from the data sheet's 16-bit tensor rate of A100}
 block_order: {value: in_pairs, published: "nicolaswilde/thread-block-scheduling, maps of blocks to SMs on an A100"}
-bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
+bf16_peak: {times: 0.85, of: rated_bf16, assumed: a large GEMM usually reaches 85% of the data sheet's rate}
 tf32_peak: {times: 0.5, of: bf16_peak, assumed: "half the 16-bit rate, as in the data sheet"}
 fp8_peak: {value: 0, published: guide}
 int8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}
@@ -49,8 +49,8 @@ dram_read_bandwidth: {times: 0.96, of: dram_pin_bandwidth, assumed: the usual sh
 dram_copy_bandwidth: {times: 0.96, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
 link: {value: pcie4, assumed: usual for this architecture}
 batched_fp32_tile: {value: 128, published: "kernel names in sitar-lab/NeuSight"}
-product_fixed_time: {value: 3.83us, assumed: as A100 SXM4}
-attention_share: {value: 0.979, assumed: as A100 SXM4}
-product_bandwidth_share: {value: 0.797, assumed: as A100 SXM4}
-attention_bandwidth_share: {value: 0.584, assumed: as A100 SXM4}
+product_fixed_time: {value: 3.81us, assumed: as A100 SXM4}
+attention_share: {value: 0.975, assumed: as A100 SXM4}
+product_bandwidth_share: {value: 0.799, assumed: as A100 SXM4}
+attention_bandwidth_share: {value: 0.587, assumed: as A100 SXM4}
 product_throttling: {value: 1.03, assumed: as A100 SXM4}

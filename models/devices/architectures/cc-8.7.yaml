@@ -30,7 +30,7 @@ fp64_interval: {value: 64, assumed: as compute capability 8.6}
 sfu_interval: {value: 8, assumed: as compute capability 8.6}
 tensor_interval: {value: 8, assumed: as A100}
 block_order: {value: in_pairs, assumed: as on other Ampere GPUs}
-bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
+bf16_peak: {times: 0.85, of: rated_bf16, assumed: a large GEMM usually reaches 85% of the data sheet's rate}
 tf32_peak: {times: 0.5, of: bf16_peak, assumed: "half the 16-bit rate, as in the data sheet"}
 fp8_peak: {value: 0, published: guide}
 int8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}

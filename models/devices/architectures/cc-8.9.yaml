@@ -35,7 +35,7 @@ sfu_interval: {value: 8, published: rates}
 tensor_latency: {value: 32, assumed: twice its interval}
 tensor_interval: {value: 16, assumed: from the data sheet's 16-bit tensor rate of L4 and L40S}
 block_order: {value: in_pairs, assumed: as on Ampere}
-bf16_peak: {times: 0.8, of: rated_bf16, assumed: a large GEMM usually reaches 80% of the data sheet's rate}
+bf16_peak: {times: 0.85, of: rated_bf16, assumed: a large GEMM usually reaches 85% of the data sheet's rate}
 tf32_peak: {times: 0.5, of: bf16_peak, assumed: "half the 16-bit rate, as in the data sheet"}
 fp8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}
 int8_peak: {times: 2, of: bf16_peak, assumed: "twice the 16-bit rate, as in the data sheet"}
@@ -52,4 +52,4 @@ dram_copy_bandwidth: {times: 0.95, of: dram_read_bandwidth, assumed: the usual r
 link: {value: pcie4, assumed: usual for this architecture}
 batched_fp32_tile: {value: 128, published: "kernel names in sitar-lab/NeuSight"}
 product_fixed_time: {value: 1.65us, assumed: as L40S}
-attention_share: {value: 0.878, assumed: as L40S}
+attention_share: {value: 0.871, assumed: as L40S}
