@@ -54,9 +54,8 @@ gs_flop_type gs_library_type(const gs_device *device, gs_flop_type type) {
     return gs_type_on(device, type == GS_FLOP_FP16 ? GS_FLOP_BF16 : type);
 }
 
-// `per_joule` is in FLOPs.
-static double under_power_limit(const gs_device *device, double rate, double per_joule) {
-    double allowed = per_joule * device->power_limit / device->sms;
+// `allowed` is 0 if the limit is not known.
+static double under_power_limit(const gs_device *device, double rate, double allowed) {
     return allowed > 0 ? 1 / smooth_max(1 / rate, 1 / allowed, device->library.power_knee) : rate;
 }
 
@@ -67,9 +66,8 @@ static double sustained_fp32_rate(const gs_device *device, double peak) {
     // With an FMA in every cycle, the loads of the operands take issue slots from them. The lanes that
     // allow it spend half the energy per FLOP.
     bool fills_issue = device->pipe_interval[GS_PIPE_FP32] < 2;
-    return fills_issue
-               ? under_power_limit(device, peak * library->best_full_rate_share, 2 * library->fp32_per_joule)
-               : under_power_limit(device, peak, library->fp32_per_joule);
+    double allowed = (fills_issue ? 2 : 1) * library->fp32_per_joule * device->power_limit / device->sms;
+    return under_power_limit(device, fills_issue ? peak * library->best_full_rate_share : peak, allowed);
 }
 
 // Larger tensor cores, and narrower numbers, spend less energy per FLOP.
@@ -78,9 +76,12 @@ static double sustained_tensor_rate(const gs_device *device, gs_flop_type type) 
     double peak = device->peak_flops[type];
     if (library->tensor_share > 0)
         return peak * library->tensor_share;
-    double size = sqrt(fmax(device->rated_bf16, device->peak_flops[GS_FLOP_BF16]) / 1e12);
-    return under_power_limit(device, peak * library->best_tensor_share,
-                             library->tensor_per_joule * size * 2 / gs_bytes_of_type(type));
+    double rated = fmax(device->rated_bf16, device->peak_flops[GS_FLOP_BF16]);
+    double at_full_voltage =
+        library->tensor_per_joule * sqrt(rated / 1e12) * device->power_limit / device->sms;
+    // A lower clock takes a lower voltage, so the rate falls more slowly than the power.
+    double allowed = rated > 0 ? cbrt(rated * at_full_voltage * at_full_voltage) : 0;
+    return under_power_limit(device, peak * library->best_tensor_share, allowed * 2 / gs_bytes_of_type(type));
 }
 
 double gs_sustained_rate(const gs_device *device, gs_flop_type type) {

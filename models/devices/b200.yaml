@@ -33,4 +33,4 @@ product_fixed_time: {value: 2.02us, published: operators}
 attention_share: {value: 1.22, published: operators}
 attention_bandwidth_share: {value: 1.15, published: operators}
 library_spread: {value: 0.116, published: operators}
-product_throttling: {value: 1.3, published: operators}
+product_throttling: {value: 1.29, published: operators}

@@ -21,9 +21,9 @@ fp8_peak: {value: 23.79TFLOP/s, published: mamf}
 dram_read_bandwidth: {value: 7100GB/s, assumed: "2% above B200, as its streaming GEMMs in ai-dynamo/aiconfigurator"}
 link: {value: nvlink-c2c, assumed: it is part of a superchip with a Grace CPU}
 product_tensor_share: {value: 1.09, published: operators}
-product_bandwidth_share: {value: 0.94, published: operators}
-product_fixed_time: {value: 2.01us, published: operators}
+product_bandwidth_share: {value: 0.942, published: operators}
+product_fixed_time: {value: 2us, published: operators}
 attention_share: {value: 1.26, published: operators}
 attention_bandwidth_share: {value: 1.14, published: operators}
 library_spread: {value: 0.109, published: operators}
-product_throttling: {value: 1.38, published: operators}
+product_throttling: {value: 1.37, published: operators}

@@ -484,14 +484,14 @@ library_spread:
 batched_fp32_tile: 0
 best_tensor_share: {value: 1, assumed: fitted on 14 GPUs together}
 best_full_rate_share: {value: 0.716, assumed: fitted on 14 GPUs together}
-tensor_per_joule: {value: 443000000000, assumed: fitted on 14 GPUs together}
-fp32_per_joule: {value: 62200000000, assumed: fitted on 14 GPUs together}
+tensor_per_joule: {value: 395000000000, assumed: fitted on 14 GPUs together}
+fp32_per_joule: {value: 62100000000, assumed: fitted on 14 GPUs together}
 power_knee:
   value: 12
   assumed: an estimate; tensor_per_joule and fp32_per_joule are fitted with it
 throttling_time: {value: 971us, assumed: fitted on 14 GPUs together}
 tile_overhead: {value: 11.3, assumed: fitted on 14 GPUs together}
-tile_load_bytes: {value: 94.6, assumed: fitted on 14 GPUs together}
+tile_load_bytes: {value: 94.5, assumed: fitted on 14 GPUs together}
 tile_store_bytes: {value: 29.1, assumed: fitted on 14 GPUs together}
 tile_cycles: {value: 16.2, assumed: fitted on 14 GPUs together}
 last_wave_share: {value: 0.701, assumed: fitted on 14 GPUs together}

@@ -32,6 +32,6 @@ memory_size: {value: 24GiB, published: sheets}
 power_limit: {value: 450W, published: sheets}
 rated_bf16: {value: 1.291TFLOP/s, published: mfu}
 int8_peak: {times: 4, of: bf16_peak, assumed: GeForce cards do not halve the int8 rate}
-product_tensor_share: {value: 0.959, published: operators}
+product_tensor_share: {value: 0.957, published: operators}
 product_bandwidth_share: {value: 0.986, published: operators}
-library_spread: {value: 0.0565, published: operators}
+library_spread: {value: 0.0566, published: operators}

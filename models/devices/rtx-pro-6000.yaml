@@ -20,9 +20,9 @@ bf16_peak: {value: 2.287TFLOP/s, published: "ai-dynamo/aiconfigurator, best GEMM
 l2_read_bandwidth: {value: 6720GB/s, assumed: "L40's, by SMs and clock"}
 dram_read_bandwidth: {value: 1500GB/s, published: "ai-dynamo/aiconfigurator, streaming GEMMs at 1483 GB/s, plus 1%"}
 product_tensor_share: {value: 0.915, published: operators}
-product_bandwidth_share: {value: 0.921, published: operators}
+product_bandwidth_share: {value: 0.92, published: operators}
 product_fixed_time: {value: 2.1us, published: operators}
 attention_share: {value: 0.455, published: operators}
-attention_bandwidth_share: {value: 0.962, published: operators}
+attention_bandwidth_share: {value: 0.959, published: operators}
 library_spread: {value: 0.18, published: operators}
 product_throttling: {value: 1, published: operators}

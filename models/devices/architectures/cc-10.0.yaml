@@ -47,4 +47,4 @@ product_fixed_time: {value: 2.02us, assumed: as B200}
 attention_share: {value: 1.22, assumed: as B200}
 product_bandwidth_share: {value: 0.929, assumed: as B200}
 attention_bandwidth_share: {value: 1.15, assumed: as B200}
-product_throttling: {value: 1.3, assumed: as B200}
+product_throttling: {value: 1.29, assumed: as B200}

@@ -138,21 +138,21 @@ rated_bf16: {times: 1.25, of: bf16_peak, assumed: a large GEMM usually reaches 8
 link: pcie5
 product_tensor_share: 0
 product_fp32_share: 0
-product_bandwidth_share: {value: 0.874, assumed: typical of 14 GPUs}
+product_bandwidth_share: {value: 0.873, assumed: typical of 14 GPUs}
 product_fixed_time: {value: 2.28us, assumed: typical of 14 GPUs}
 attention_share: {value: 1.04, assumed: typical of 14 GPUs}
 attention_bandwidth_share: {value: 0.957, assumed: typical of 14 GPUs}
-library_spread: {value: 0.213, assumed: what a data sheet alone gives on 14 GPUs}
+library_spread: {value: 0.212, assumed: what a data sheet alone gives on 14 GPUs}
 batched_fp32_tile: 0
 best_tensor_share: {value: 1, assumed: fitted on 14 GPUs together}
 best_full_rate_share: {value: 0.716, assumed: fitted on 14 GPUs together}
-tensor_per_joule: {value: 4.43e+11, assumed: fitted on 14 GPUs together}
-fp32_per_joule: {value: 6.22e+10, assumed: fitted on 14 GPUs together}
+tensor_per_joule: {value: 3.95e+11, assumed: fitted on 14 GPUs together}
+fp32_per_joule: {value: 6.21e+10, assumed: fitted on 14 GPUs together}
 power_knee: {value: 12, assumed: an estimate; tensor_per_joule and fp32_per_joule are fitted with it}
 throttling_time: {value: 971us, assumed: fitted on 14 GPUs together}
-product_throttling: {value: 1.01, assumed: typical of 14 GPUs}
+product_throttling: {value: 1, assumed: typical of 14 GPUs}
 tile_overhead: {value: 11.3, assumed: fitted on 14 GPUs together}
-tile_load_bytes: {value: 94.6, assumed: fitted on 14 GPUs together}
+tile_load_bytes: {value: 94.5, assumed: fitted on 14 GPUs together}
 tile_store_bytes: {value: 29.1, assumed: fitted on 14 GPUs together}
 tile_cycles: {value: 16.2, assumed: fitted on 14 GPUs together}
 last_wave_share: {value: 0.701, assumed: fitted on 14 GPUs together}
