@@ -23,11 +23,13 @@ gs_demand gs_demand_of(const gs_kernel *kernel) {
                        .footprint = kernel->footprint,
                        .unit_efficiency = tuned ? kernel->work.efficiency : 1,
                        .dispatch_speedup = kernel->dispatch_speedup,
+                       .stretch = kernel->stretch,
                        .drain = kernel->drain,
                        .tiles = GS_MAX(kernel->tiles, 1),
                        .cold = kernel->cold,
                        .bulk_accesses = tuned,
                        .staggered = tuned,
+                       .inferred = kernel->measured && kernel->timing != GS_TIMING_FIXED,
                        .reads_timer = kernel->timing == GS_TIMING_FIXED && !kernel->measured};
 }
 

@@ -21,16 +21,23 @@ typedef struct gs_demand {
     double footprint; // bytes; 0 means no reuse
     double unit_efficiency;  // the share of the arithmetic pipes and of the bandwidth that it can reach
     double dispatch_speedup; // above 1 if its blocks are handed out faster than the device's parameters say
+    double stretch;          // its dispatch and its work take this many times as long, at the same rates
     gs_time drain;           // from its last block's end to its own
     int tiles;               // above 1: a block's work is this many tiles, which any block may take
     bool cold;               // none of its data is in L2
     bool bulk_accesses;      // wide or asynchronous, with no address arithmetic and nothing scattered
     bool staggered;          // a block's warps are at different points of their code, not in step
+    bool inferred;           // its work was fitted to a measured time
     bool reads_timer;        // blocks that hold their place do so by reading the GPU's timer
 } gs_demand;
 
 // For a kernel that is not, or no longer, GS_TIMING_MEASURED.
 gs_demand gs_demand_of(const gs_kernel *kernel);
+
+// A time beyond the limit stays there.
+static inline gs_time gs_stretched_time(gs_time time, double stretch) {
+    return stretch == 1 || time > GS_MAX_TIME ? time : (gs_time)((double)time * stretch + 0.5);
+}
 
 typedef struct gs_block_work {
     double items; // for each thread

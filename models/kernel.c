@@ -14,7 +14,8 @@ gs_kernel gs_default_kernel(void) {
                        .timing = GS_TIMING_WORK,
                        .work = {.ilp = 1, .efficiency = 1},
                        .items = GS_WARP_SIZE,
-                       .dispatch_speedup = 1};
+                       .dispatch_speedup = 1,
+                       .stretch = 1};
 }
 
 gs_launch_shape gs_shape_of(const gs_kernel *kernel) {

@@ -8,7 +8,7 @@
 static gs_dispatch_plan plan_dispatch(const gs_device *device, const gs_launch_plan *plan) {
     const gs_occupancy *occupancy = &plan->occupancy;
     const gs_demand *demand = &plan->demand;
-    double warps = occupancy->warps, speedup = demand->dispatch_speedup,
+    double warps = occupancy->warps, speedup = demand->dispatch_speedup / demand->stretch,
            cycle = gs_cycle_of(device) / speedup;
     double interval = fmax((double)device->dispatch_interval, warps * (double)device->dispatch_warp_interval);
     double startup = !plan->holds          ? device->block_startup_cycles
@@ -20,7 +20,7 @@ static gs_dispatch_plan plan_dispatch(const gs_device *device, const gs_launch_p
         .refill = llround(cycle * (device->refill_cycles + warps * device->refill_warp_cycles)),
         .cold_start = plan->holds ? 0 : llround(device->cold_start_cycles * gs_cycle_of(device) / speedup),
         .startup = llround(cycle * startup),
-        .idle = plan->holds ? 0 : llround(plan->cost.idle_cycles * gs_cycle_of(device)),
+        .idle = plan->holds ? 0 : llround(plan->cost.idle_cycles * gs_cycle_of(device) * demand->stretch),
         .first_wave =
             GS_MIN(demand->shape.blocks, (int64_t)occupancy->blocks_per_sm * plan->allotment.sm_count),
         .warps_each = occupancy->warps / device->subpartitions,
@@ -136,7 +136,7 @@ double gs_wave_time(const gs_device *device, const gs_launch_plan *plan, double 
     double overlap = needs->contention_load * fmin(traffic.item_cycles, busy);
     double cycles = (fmax(traffic.item_cycles, busy) + traffic.item_cycles + busy - overlap) / 2;
     double items = plan->demand.items / ((double)plan->demand.shape.blocks * plan->demand.shape.threads);
-    return items * cycles * gs_cycle_of(device);
+    return items * cycles * gs_cycle_of(device) * plan->demand.stretch;
 }
 
 // The cycles for which one item of a warp holds an SM's busiest resource, with the sub-partitions as one.
@@ -154,7 +154,7 @@ double gs_estimated_time(const gs_device *device, const gs_launch_plan *plan) {
     gs_balance_memory(device, plan->allotment.memory_share, &traffic, 1, &(gs_memory_load){0});
     double busy = traffic.warps / plan->allotment.sm_count * busy_per_warp(device, plan);
     return waves * gs_work_of_block(&demand->layout, 0).items * fmax(traffic.item_cycles, busy) *
-           gs_cycle_of(device);
+           gs_cycle_of(device) * demand->stretch;
 }
 
 gs_shares gs_shares_alone(const gs_device *device, const gs_launch_plan *plan) {

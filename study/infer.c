@@ -32,7 +32,8 @@ typedef struct fit {
     gs_traits traits;
     gs_counts counts;
     gs_forecast forecast;
-    gs_time taken;
+    const gs_measured_launch *launch; // that it was made for
+    gs_time taken;                    // without the kernel's stretch
 } fit;
 
 static bool check_launch(const gs_kernel *kernel, const gs_device *device, const gs_partition *sms,
@@ -65,6 +66,7 @@ static void fit_plan(const inference *run, worker *own, const gs_measured_launch
 
 static bool make_fit(const inference *run, worker *own, const gs_measured_launch *launch, fit *result) {
     gs_kernel *kernel = &result->kernel;
+    result->launch = launch;
     *kernel = gs_as_recorded(&run->model->kernels.items[launch->kernel]);
     const gs_measured *measured = kernel->measured;
     gs_partition sms = {.sm_count = measured->sms};
@@ -88,6 +90,19 @@ static bool make_fit(const inference *run, worker *own, const gs_measured_launch
     return true;
 }
 
+static gs_time time_to_meet(const gs_forecast *forecast, const gs_measured_launch *launch) {
+    return forecast->replanned ? gs_forecast_time(forecast, launch->alone) : launch->alone;
+}
+
+// Blocks that only hold their place cannot be stretched, so a large grid of them is fitted to each time.
+static bool find_fit(const inference *run, worker *own, const gs_measured_launch *launch, fit *shared) {
+    if ((!shared->launch || shared->launch->fitted != launch->fitted) &&
+        !make_fit(run, own, launch->fitted, shared))
+        return false;
+    bool is_rigid = shared->traits.is[GS_FLAG_HOLDS] && gs_has_large_grid(&shared->kernel);
+    return !is_rigid || shared->launch->alone == launch->alone || make_fit(run, own, launch, shared);
+}
+
 static bool apply_fit(const inference *run, worker *own, const gs_measured_launch *launch,
                       const fit *shared) {
     gs_kernel *kernel = &run->model->kernels.items[launch->kernel];
@@ -101,8 +116,10 @@ static bool apply_fit(const inference *run, worker *own, const gs_measured_launc
     }
     gs_take_work(kernel, &shared->kernel);
     kernel->counts = shared->counts;
-    gs_time alone = forecast->replanned ? gs_forecast_time(forecast, launch->alone) : launch->alone;
-    kernel->drain = GS_MAX(alone - shared->taken, 0);
+    gs_time alone = time_to_meet(forecast, launch), fitted = time_to_meet(forecast, shared->launch);
+    if (alone != fitted && gs_has_large_grid(kernel))
+        kernel->stretch *= (double)alone / (double)fitted;
+    kernel->drain = GS_MAX(alone - gs_stretched_time(shared->taken, kernel->stretch), 0);
     if (!forecast->replanned)
         gs_change_work(kernel, forecast);
     if (!gs_fit_to_device(kernel, &run->model->device, &sms))
@@ -123,9 +140,8 @@ static void infer_kin(void *context, int64_t index, int number) {
     const gs_measured_launch *first = run->kin.items[index], *end = first + first->kin_count;
     fit shared = {0};
     own->correction = (gs_correction){1, 1};
-    for (const gs_measured_launch *launch = first, *fitted = NULL; launch < end; launch++) {
-        if ((gs_shares_fit(fitted, launch) || make_fit(run, own, fitted = launch, &shared)) &&
-            apply_fit(run, own, launch, &shared))
+    for (const gs_measured_launch *launch = first; launch < end; launch++) {
+        if (find_fit(run, own, launch, &shared) && apply_fit(run, own, launch, &shared))
             continue;
         if (launch->kernel < own->failed) {
             own->failed = launch->kernel;

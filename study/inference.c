@@ -186,8 +186,8 @@ static void sum_up(gs_inference *inference, const gs_outcome *outcome, gs_times_
     for (const gs_measured_launch *launch = launches.items; launch < end; launch++) {
         const gs_kernel *kernel = &model->kernels.items[launch->kernel];
         const gs_kernel_totals *totals = &outcome->kernels[launch->kernel];
-        if (!gs_shares_fit(described, launch)) {
-            known = describe(&knowledge, alone, described = launch);
+        if (described != launch->fitted) {
+            known = describe(&knowledge, alone, described = launch->fitted);
             known.entry.kind = gs_arena_copy(&inference->arena, known.entry.kind);
         }
         known.entry.kernel = launch->kernel;

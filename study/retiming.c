@@ -9,6 +9,7 @@ static gs_kernel placeholder(void) {
     static const gs_time moment = GS_NS;
     gs_kernel kernel = gs_default_kernel();
     kernel.name = "placeholder";
+    kernel.blocks = 0;
     kernel.timing = GS_TIMING_FIXED;
     kernel.block_times = &moment;
     kernel.block_time_count = 1;
@@ -25,11 +26,6 @@ gs_retiming gs_start_retiming(const gs_model *model) {
     retiming.model.kernels.items = copy_of(model->kernels.items, model->kernels.count, sizeof(gs_kernel));
     retiming.model.steps.items = copy_of(model->steps.items, model->steps.count, sizeof(gs_step));
     retiming.model.jobs.items = copy_of(model->jobs.items, model->jobs.count, sizeof(gs_job));
-    gs_solo *solo = gs_solo_new(&model->device, NULL, false, &(gs_run_options){0});
-    gs_kernel kernel = placeholder();
-    gs_op_record alone = gs_solo_run(solo, &kernel).op;
-    retiming.placeholder_time = alone.end - alone.start;
-    gs_solo_free(solo);
     return retiming;
 }
 
@@ -49,13 +45,13 @@ void gs_scale_host_time(gs_retiming *retiming, double factor) {
             job->costs.launch_latency = llround((double)job->costs.launch_latency * factor);
 }
 
-// The time is all drain, so that every placeholder has the same demand, and is simulated once.
+// The time is all drain: with no blocks, it leaves the chip to the kernels that are still simulated.
 void gs_put_placeholder(gs_retiming *retiming, size_t kernel, double time) {
     gs_kernel *replaced = &retiming->model.kernels.items[kernel];
     double parameter_bytes = replaced->parameter_bytes;
     *replaced = placeholder();
     replaced->parameter_bytes = parameter_bytes;
-    replaced->drain = GS_MAX(llround(time) - retiming->placeholder_time, 0);
+    replaced->drain = GS_MAX(llround(time), 0);
 }
 
 gs_retimed gs_run_retiming(const gs_retiming *retiming, const gs_run_options *options) {

@@ -6,7 +6,6 @@
 // It has its own kernels, steps and jobs, and shares the rest with the model.
 typedef struct gs_retiming {
     gs_model model;
-    gs_time placeholder_time; // of a placeholder's one block
 } gs_retiming;
 
 gs_retiming gs_start_retiming(const gs_model *model);
@@ -14,7 +13,7 @@ void gs_release_retiming(gs_retiming *retiming);
 
 // As dividing `host_speed` by the factor does.
 void gs_scale_host_time(gs_retiming *retiming, double factor);
-// Each launch of the kernel then takes this time, and next to nothing of the GPU.
+// Each launch of the kernel then takes this time, and none of the SMs.
 void gs_put_placeholder(gs_retiming *retiming, size_t kernel, double time);
 
 // In picoseconds; not a number if it cannot run.

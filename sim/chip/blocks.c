@@ -68,7 +68,8 @@ static float chance_of(const gs_launch_plan *plan, const gs_sm *sm, int64_t bloc
     if (plan->uses_memory)
         time += variation->memory_part * (variation->sm_spread * sm->latency_bias +
                                           variation->block_spread * (float)gs_random_bell(&seed));
-    time /= 1 + variation->arbitration_spread * (float)gs_random_share(&seed);
+    if (variation->arbitration_spread > 0)
+        time /= 1 + variation->arbitration_spread * (float)gs_random_share(&seed);
     return GS_MAX(time, 0.1F);
 }
 
@@ -99,14 +100,15 @@ static inline bool take_tile(gs_progress *launch, int warps) {
 }
 
 static double items_of_tile(const gs_demand *demand) {
-    return demand->layout.items / demand->tiles;
+    return demand->layout.items * demand->stretch / demand->tiles;
 }
 
 void gs_timer_rang(gs_chip *chip, gs_block *block) {
     gs_progress *launch = block->launch;
     const gs_launch_plan *plan = launch->plan;
     gs_sm *sm = &chip->sms.items[block->sm];
-    double items = plan->holds ? 0 : gs_work_of_block(&plan->demand.layout, block->index).items;
+    double items =
+        plan->holds ? 0 : gs_work_of_block(&plan->demand.layout, block->index).items * plan->demand.stretch;
     if (plan->demand.tiles > 1)
         items = take_tile(launch, plan->occupancy.warps) ? items_of_tile(&plan->demand) : 0;
     if (items > 0) {
@@ -123,20 +125,40 @@ void gs_timer_rang(gs_chip *chip, gs_block *block) {
 // Returns whether the whole block is done.
 static bool end_due_warps(gs_chip *chip, gs_block *block, gs_sm *sm, double due) {
     gs_progress *launch = block->launch;
-    gs_quad_int done = {0};
-    block->first_finish = INFINITY;
-    for (int part = 0; part < GS_SUBPARTITIONS; part++) {
+    for (int part = 0; launch->tiles_left > 0 && part < GS_SUBPARTITIONS; part++)
         while (block->finish[part] <= due && take_tile(launch, block->warps[part]))
             block->finish[part] += items_of_tile(&launch->plan->demand) * sm->slowness / block->share[part];
-        bool ends = block->finish[part] <= due;
-        done[part] = ends ? block->warps[part] : 0;
-        block->finish[part] = ends ? INFINITY : block->finish[part];
-        block->first_finish = GS_MIN(block->first_finish, block->finish[part]);
-    }
+    gs_pair finish[2];
+    memcpy(finish, block->finish, sizeof finish);
+    gs_pair_int ends[2] = {finish[0] <= due, finish[1] <= due};
+    gs_quad_int done = block->warps & gs_quad_of_masks(ends[0], ends[1]);
+    for (int half = 0; half < 2; half++)
+        finish[half] = gs_pair_select(ends[half], (gs_pair){INFINITY, INFINITY}, finish[half]);
+    memcpy(block->finish, finish, sizeof finish);
+    gs_pair first = gs_pair_min(finish[0], finish[1]);
+    block->first_finish = GS_MIN(first[0], first[1]);
     launch->residencies[block->sm].working_warps -= gs_quad_from(done) * block->speed;
     launch->weight -= gs_quad_sum(gs_quad_from(done) * block->share);
     end_warps(chip, block, sm, done);
     return block->first_finish == INFINITY;
+}
+
+// A mask of the SM's working blocks, and the first end of the launch's others. Which block is due is a matter
+// of chance, so there is no branch on it.
+static inline uint64_t blocks_due(const gs_progress *launch, const gs_sm *sm, double due, double *next) {
+    const gs_pair never = {INFINITY, INFINITY};
+    gs_pair first = never;
+    uint64_t blocks = 0;
+    for (int i = sm->working_count - 1; i >= 0; i--) {
+        const gs_block *block = sm->working[i];
+        gs_pair finish = {sm->resident_count == 1 || block->launch == launch ? block->first_finish
+                                                                             : INFINITY};
+        gs_pair_int is_due = finish <= due;
+        blocks = 2 * blocks - (uint64_t)is_due[0];
+        first = gs_pair_min(first, gs_pair_select(is_due, never, finish));
+    }
+    *next = first[0];
+    return blocks;
 }
 
 void gs_work_ended(gs_chip *chip, gs_grid *grid) {
@@ -149,21 +171,18 @@ void gs_work_ended(gs_chip *chip, gs_grid *grid) {
     }
     gs_sm *sm = &chip->sms.items[index];
     double due = gs_tournament_least(&launch->ends) + TOGETHER_CYCLES * launch->cycle_pace, next = INFINITY;
-    int kept = 0;
-    for (int i = 0, count = sm->working_count; i < count; i++) {
-        gs_block *block = sm->working[i];
-        if (block->launch == launch) {
-            if (block->first_finish <= due && end_due_warps(chip, block, sm, due)) {
-                block->working = false;
-                launch->residencies[index].working--;
-                end_block(chip, block, sm);
-                continue;
-            }
+    int gone = 0;
+    for (uint64_t blocks = blocks_due(launch, sm, due, &next); blocks; blocks &= blocks - 1) {
+        int at = __builtin_ctzll(blocks) - gone;
+        gs_block *block = sm->working[at];
+        if (!end_due_warps(chip, block, sm, due)) {
             next = GS_MIN(next, block->first_finish);
+            continue;
         }
-        sm->working[kept++] = block;
+        gone++;
+        gs_leave_working(sm, at);
+        end_block(chip, block, sm);
     }
-    sm->working_count = kept;
     bool reshared = gs_share_sm(&chip->sms, sm);
     if (!reshared || next == INFINITY)
         gs_set_end(launch, index, next);

@@ -55,7 +55,7 @@ gs_chip_setup gs_chip_setup_for(const gs_device *device, const gs_run_options *o
 gs_chip *gs_chip_new(gs_chip_setup *setup, double memory_share);
 void gs_chip_free(gs_chip *chip);
 
-// The chip must have been advanced to `now`.
+// The chip must have been advanced to `now`. A launch with no blocks ends at once, and disturbs nothing.
 void gs_chip_submit(gs_chip *chip, const gs_task *task, gs_time now);
 // Runs to `until`, or to the first task that ends by then. The result holds until the chip's next call.
 const gs_finished_task *gs_chip_advance(gs_chip *chip, gs_time until);

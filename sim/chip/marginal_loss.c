@@ -237,8 +237,9 @@ static void charge_placing(survey *state, gs_grid *grid, unsigned present, doubl
             gain((double)grid->placement.resident, (double)grid->placement.resident + denied);
     } else {
         pace paces[SINGLE_CAUSES + 1], now = find_paces(state, present, paces);
-        double block_items =
-            plan->occupancy.warps * gs_work_of_block(&plan->demand.layout, grid->placement.placed).items;
+        double block_items = plan->occupancy.warps *
+                             gs_work_of_block(&plan->demand.layout, grid->placement.placed).items *
+                             plan->demand.stretch;
         double most =
             block_items * gs_cycle_of(state->chip->device) / fmax((double)plan->dispatch.interval, 1);
         for (int i = 0; i <= SINGLE_CAUSES; i++)

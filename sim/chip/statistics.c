@@ -32,7 +32,8 @@ static void find_uses(const gs_chip *chip, const gs_grid *grid, double time, dou
     const gs_cost *cost = &plan->cost;
     const double *bytes = grid->statistics.record.bytes;
     double per_sm_cycle = plan->demand.items * plan->occupancy.warps / plan->demand.shape.threads *
-                          gs_cycle_of(chip->device) / fmax(grid->statistics.sm_time, 1);
+                          gs_cycle_of(chip->device) * plan->demand.stretch /
+                          fmax(grid->statistics.sm_time, 1);
     for (int resource = 0; resource < GS_RESOURCE_COUNT; resource++)
         uses[resource] = per_sm_cycle * cost->busy[resource] /
                          (resource < GS_RESOURCE_SHARED ? chip->device->subpartitions : 1);
@@ -42,8 +43,8 @@ static void find_uses(const gs_chip *chip, const gs_grid *grid, double time, dou
         double store_share = cost->stores[level] / (cost->loads[level] + cost->stores[level]);
         double capacity =
             chip->memory_share * gs_level_bandwidth(chip->device, level, store_share) * time / GS_SECOND;
-        uses[GS_BOUND_L2 + level] =
-            bytes[level] / (capacity * (level == GS_DRAM ? plan->demand.unit_efficiency : 1));
+        uses[GS_BOUND_L2 + level] = bytes[level] * plan->demand.stretch /
+                                    (capacity * (level == GS_DRAM ? plan->demand.unit_efficiency : 1));
     }
 }
 

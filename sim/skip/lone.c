@@ -1,5 +1,5 @@
-// A launch on an idle chip repeats what the same demand did before. That is a bet that nothing joins it:
-// if something does, the launch is simulated from its start after all.
+// A launch on an idle chip repeats what the same demand did before, times its stretch. That is a bet that
+// nothing joins it: if something does, the launch is simulated from its start after all.
 #include "base/map.h"
 #include "sim/chip/state.h"
 #include "sim/skip/lone_cache.h"
@@ -13,7 +13,7 @@ typedef struct known_kernel {
 typedef struct gs_lone {
     gs_task task;
     size_t result;
-    gs_time start;
+    gs_time start, time;
     GS_ARRAY(gs_launch_record) results;
     gs_map by_content;
     GS_ARRAY(known_kernel) by_kernel_id;
@@ -76,12 +76,14 @@ static gs_launch_record recall_or_simulate(gs_chip *chip, const gs_task *task, c
 
 static size_t result_by_content(gs_chip *chip, const gs_task *task) {
     gs_lone *lone = chip->skipper.lone;
+    gs_task unstretched = *task;
+    unstretched.demand.stretch = 1;
     content key;
-    describe(chip, task, &key);
+    describe(chip, &unstretched, &key);
     int64_t *result = gs_map_slot(&lone->by_content, &key, sizeof key);
     if (*result == GS_ABSENT) {
         *result = (int64_t)lone->results.count;
-        gs_launch_record record = recall_or_simulate(chip, task, &key);
+        gs_launch_record record = recall_or_simulate(chip, &unstretched, &key);
         GS_PUSH(lone->results, record);
     }
     return (size_t)*result;
@@ -104,6 +106,7 @@ void gs_lone_start(gs_chip *chip, const gs_task *task, gs_time now) {
         chip->skipper.lone = GS_NEW(gs_lone, 1);
     gs_lone *lone = chip->skipper.lone;
     lone->result = result_for(chip, task);
+    lone->time = gs_stretched_time(lone->results.items[lone->result].op.end, task->demand.stretch);
     lone->task = *task;
     lone->start = chip->offset = now;
     chip->skipper.repeating = true;
@@ -112,11 +115,11 @@ void gs_lone_start(gs_chip *chip, const gs_task *task, gs_time now) {
 void gs_lone_advance(gs_chip *chip, gs_time until) {
     const gs_lone *lone = chip->skipper.lone;
     const gs_launch_record *result = &lone->results.items[lone->result];
-    if (result->op.end > until - chip->offset)
+    if (lone->time > until - chip->offset)
         return;
     gs_finished_task *finished = gs_add_finished(chip, lone->task.owner, result);
     finished->record.op.start = lone->start;
-    finished->record.op.end += chip->offset;
+    finished->record.op.end = chip->offset + lone->time;
     gs_add_wait(&finished->losses.slowdowns, GS_CAUSE_TIME_SLICE, chip->offset - lone->start, GS_NOBODY);
     chip->skipper.repeating = false;
 }

@@ -11,7 +11,8 @@ typedef struct gs_window_mark {
 } gs_window_mark;
 
 typedef struct gs_window {
-    gs_grid *leader;     // null if there is no window
+    gs_grid *leader; // null if there is no window
+    const struct gs_caution *caution;
     int64_t length, end; // in the leader's blocks
     gs_time start;
     int done;

@@ -4,11 +4,8 @@
 #include "sim/chip/state.h"
 #include "sim/sm/sharing.h"
 
-#define AGREEMENT 1e-3
 #define MOST_TAIL_ERROR 2e-3
 enum {
-    WINDOW_WAVES = 2,
-    WINDOW_BLOCKS = 2048,
     WINDOWS_TO_AGREE = 4, // one to warm up, and three means for two rates
     TAIL_WAVES = 2,
     BURSTY_LIVES = 4,
@@ -18,6 +15,37 @@ enum {
     BLOCKS_IN_COMPANY = 1 << 21,
     WAVES_IN_COMPANY = 64,
 };
+
+// How much of a grid is simulated before a skip.
+typedef struct gs_caution {
+    int window_waves, window_blocks;
+    int windows_kept; // that still count after a skip, which the host's next event may have cut short
+    double agreement; // of two windows' times
+} gs_caution;
+
+static const gs_caution alone = {
+    .window_waves = 2, .window_blocks = 2048, .windows_kept = 1, .agreement = 2e-3};
+static const gs_caution in_company = {
+    .window_waves = WAVES_IN_COMPANY, .window_blocks = 2048, .windows_kept = 1, .agreement = 2e-3};
+// Inferred work is the same in every block, and settles at once.
+static const gs_caution inferred = {
+    .window_waves = 1, .window_blocks = 1024, .windows_kept = WINDOWS_TO_AGREE - 1, .agreement = 5e-3};
+
+// Such as collectives, which take no room that comes free.
+static bool has_only_holders_beside(const gs_chip *chip, const gs_grid *grid) {
+    for (size_t i = 0; i < chip->running.count; i++) {
+        const gs_grid *other = chip->running.items[i];
+        if (other != grid && (!other->plan.holds || gs_blocks_left(other)))
+            return false;
+    }
+    return true;
+}
+
+static const gs_caution *caution_for(const gs_chip *chip, const gs_grid *grid) {
+    if (grid->plan.demand.inferred && has_only_holders_beside(chip, grid))
+        return &inferred;
+    return chip->skipper.alone ? &alone : &in_company;
+}
 
 static int64_t gcd(int64_t a, int64_t b) {
     return b ? gcd(b, a % b) : a;
@@ -64,9 +92,9 @@ static bool fragments(const gs_grid *grid) {
 
 // Until its longest blocks have come and gone, a window shows only a part of the flow. Blocks that outlast
 // many others also end in bursts, which take several lives to even out.
-static double window_waves(const gs_chip *chip, const gs_grid *grid) {
+static double window_waves(const gs_caution *caution, const gs_grid *grid) {
     double life = ceil(longest_waves(pattern_of(grid)));
-    double waves = (chip->skipper.alone ? WINDOW_WAVES : WAVES_IN_COMPANY) * (life > 2 ? BURSTY_LIVES : 1);
+    double waves = caution->window_waves * (life > 2 ? BURSTY_LIVES : 1);
     return life * (fragments(grid) ? FRAGMENTED_WAVES : waves);
 }
 
@@ -107,20 +135,22 @@ void gs_watch_for_steady_state(gs_chip *chip) {
     window->leader = NULL;
     for (size_t i = 0; i < chip->distributor.served.count && !gs_every_block(chip->setup); i++) {
         gs_grid *grid = chip->distributor.served.items[i];
+        const gs_caution *caution = caution_for(chip, grid);
         // A wave of a kernel in clusters is what its GPCs hold, which the first dispatch has shown.
         int64_t wave = grid->plan.demand.shape.cluster > 1 && chip->skipper.alone
                            ? grid->placement.resident
                            : grid->plan.dispatch.first_wave;
         int64_t round = lcm(wave, stride_of(grid));
         round = GS_MAX(round, 1);
-        int64_t least = GS_MAX((int64_t)window_waves(chip, grid) * wave, WINDOW_BLOCKS);
+        int64_t least = GS_MAX((int64_t)window_waves(caution, grid) * wave, caution->window_blocks);
         int64_t length = (least + round - 1) / round * round,
                 left = grid->plan.demand.shape.blocks - grid->placement.placed;
         if (left < (WINDOWS_TO_AGREE + 2) * length ||
-            (!chip->skipper.alone && grid->plan.demand.shape.blocks < BLOCKS_IN_COMPANY) ||
+            (caution == &in_company && grid->plan.demand.shape.blocks < BLOCKS_IN_COMPANY) ||
             !outlasts_its_tail(grid))
             continue;
-        *window = (gs_window){.leader = grid, .length = length, .items_left = window->items_left};
+        *window = (gs_window){
+            .leader = grid, .caution = caution, .length = length, .items_left = window->items_left};
         open_window(chip);
         return;
     }
@@ -264,14 +294,14 @@ void gs_window_ended(gs_chip *chip, gs_time until) {
     window->done = is_changing_pattern(chip) ? 0 : window->done + 1;
     if (window->done >= WINDOWS_TO_AGREE) {
         double steady = fmax((window_time + before) / 2, 1);
-        bool agree = fabs(window_time - before) <= 2 * AGREEMENT * steady;
+        bool agree = fabs(window_time - before) <= window->caution->agreement * steady;
         double windows =
             floor(fmin(windows_ahead(chip, steady), (double)(until - chip->offset - chip->now) / steady));
         if (agree && windows >= 1)
             skip(chip, windows, llround(windows * steady));
         else if (window->done >= 2 * WINDOWS_TO_AGREE)
             lengthen(window);
-        window->done = agree && windows >= 1 ? 1 : window->done;
+        window->done = agree && windows >= 1 ? window->caution->windows_kept : window->done;
     }
     open_window(chip);
 }

@@ -60,6 +60,7 @@ static inline bool gs_quad_any(gs_quad_int mask) {
 
 // Half a quad, in double precision.
 typedef double gs_pair __attribute__((vector_size(16)));
+typedef int64_t gs_pair_int __attribute__((vector_size(16)));
 
 static inline gs_pair gs_pair_min(gs_pair a, gs_pair b) {
 #ifdef __SSE2__
@@ -67,4 +68,14 @@ static inline gs_pair gs_pair_min(gs_pair a, gs_pair b) {
 #else
     return (gs_pair){a[0] < b[0] ? a[0] : b[0], a[1] < b[1] ? a[1] : b[1]};
 #endif
+}
+
+// Of the comparisons of a quad's two halves.
+static inline gs_quad_int gs_quad_of_masks(gs_pair_int low, gs_pair_int high) {
+    return (gs_quad_int){((gs_quad_int)low)[0], ((gs_quad_int)low)[2], ((gs_quad_int)high)[0],
+                         ((gs_quad_int)high)[2]};
+}
+
+static inline gs_pair gs_pair_select(gs_pair_int mask, gs_pair yes, gs_pair no) {
+    return (gs_pair)((mask & (gs_pair_int)yes) | (~mask & (gs_pair_int)no));
 }

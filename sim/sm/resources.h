@@ -44,11 +44,18 @@ static inline int gs_free_slots(const gs_sm_array *sms, const gs_launch_plan *pl
                                           : slots;
 }
 
+// Whether an SM with only this launch's blocks takes as many of them as an empty one.
+static inline bool has_even_room(const gs_launch_plan *plan, const gs_sm *sm) {
+    return !plan->dispatch.warps_over && !sm->span_count &&
+           (plan->holds || (sm->carveout == plan->occupancy.carveout_chosen &&
+                            sm->block_shared == plan->occupancy.shared_bytes));
+}
+
 // How many more blocks of the launch the SM can take.
 static inline int gs_room(const gs_sm_array *sms, const gs_progress *launch, const gs_sm *sm) {
     const gs_launch_plan *plan = launch->plan;
     int own = launch->residencies[sm->index].blocks, room = plan->occupancy.blocks_per_sm - own;
-    if (!sm->blocks || (sm->blocks == own && plan->holds && !plan->dispatch.warps_over && !sm->span_count))
+    if (!room || !sm->blocks || (sm->blocks == own && has_even_room(plan, sm)))
         return room;
     if (!gs_accepts_carveout(&plan->occupancy, sm->carveout))
         return 0;

@@ -54,7 +54,7 @@ static bool overtakes(const gs_progress *younger, const gs_progress *older, cons
 
 void gs_join_working(gs_sm *sm, gs_block *block) {
     int at = sm->working_count++;
-    for (; at && overtakes(block->launch, sm->working[at - 1]->launch, sm); at--)
+    for (; at && sm->resident_count > 1 && overtakes(block->launch, sm->working[at - 1]->launch, sm); at--)
         sm->working[at] = sm->working[at - 1];
     sm->working[at] = block;
     block->working = true;

@@ -6,6 +6,15 @@
 
 // Gives a block that begins its work its rank among the others.
 void gs_join_working(gs_sm *sm, gs_block *block);
+
+static inline void gs_leave_working(gs_sm *sm, int at) {
+    gs_block *block = sm->working[at];
+    block->working = false;
+    block->launch->residencies[sm->index].working--;
+    memmove((void *)&sm->working[at], (const void *)&sm->working[at + 1],
+            (size_t)(--sm->working_count - at) * sizeof(gs_block *));
+}
+
 // Returns whether shares may have changed, in which case the SM's ends must be queued again.
 bool gs_share_sm(gs_sm_array *sms, gs_sm *sm);
 // The same after `block` has joined it; false also if only that block's share changed.

@@ -74,6 +74,7 @@ void gs_take_work(gs_kernel *kernel, const gs_kernel *fitted) {
     kernel->from_total = fitted->from_total;
     kernel->tiles = fitted->tiles;
     kernel->dispatch_speedup = fitted->dispatch_speedup;
+    kernel->stretch = fitted->stretch;
     gs_scale_work(&kernel->work, fitted->items / kernel->items);
 }
 

@@ -6,12 +6,10 @@
 
 // What a fit may leave to the drain beyond the time outside blocks, which no what-if changes.
 #define TOLERANCE 0.005
-// Launches this near in time share a fit. A kernel that is launched often would otherwise take many.
-#define SHARED_FIT 0.006
-#define SHARED_FIT_OF_MANY 0.03
+// A miss up to this share is made up by stretching a large grid, which takes no further simulation.
+#define MOST_STRETCH 0.03
 
 enum {
-    MANY_LAUNCHES = 24,
     MOST_RUNS = 24
 };
 
@@ -28,15 +26,6 @@ static gs_time time_alone(gs_fitter *fitter, const gs_kernel *kernel) {
     return op.end - op.start;
 }
 
-bool gs_shares_fit(const gs_measured_launch *fitted, const gs_measured_launch *launch) {
-    if (!fitted || fitted->kin != launch->kin)
-        return false;
-    gs_time shortest = fitted->alone;
-    double window = launch->kin_count >= MANY_LAUNCHES ? SHARED_FIT_OF_MANY : SHARED_FIT;
-    return launch->alone <=
-           shortest + llround(window * (double)shortest) + GS_MIN(GS_TIME_OUTSIDE_BLOCKS, shortest / 4);
-}
-
 gs_time gs_time_in_blocks(gs_time time) {
     return GS_MAX(time - GS_MIN(GS_TIME_OUTSIDE_BLOCKS, time / 2), GS_NS);
 }
@@ -49,6 +38,14 @@ static void correct(gs_work *work, double factor, bool has_slack) {
     work->store_bytes *= kept;
 }
 
+// The estimate is of a steady flow. A launch first waits for its code, and its last loads for memory.
+static double share_in_flow(const gs_kernel *kernel, gs_time in_blocks, bool has_slack) {
+    const gs_device *device = kernel->measured->device;
+    double cycles =
+        device->cold_start_cycles / kernel->dispatch_speedup + (has_slack ? 4 * device->dram.latency : 0);
+    return 1 / (1 + cycles / device->clock * GS_SECOND / (double)in_blocks);
+}
+
 gs_time gs_fit_work(gs_fitter *fitter, gs_kernel *kernel, const gs_evidence *evidence, gs_time time,
                     gs_guess guess, gs_correction *correction) {
     gs_time in_blocks = gs_time_in_blocks(time);
@@ -56,15 +53,21 @@ gs_time gs_fit_work(gs_fitter *fitter, gs_kernel *kernel, const gs_evidence *evi
     double aim = (double)in_blocks * (1 - TOLERANCE / 2), least = aim - (most - aim);
     bool has_slack = gs_estimate_work(kernel, evidence, in_blocks, guess).has_slack;
     const gs_kernel estimate = *kernel;
+    bool is_large = gs_has_large_grid(kernel);
+    double in_flow = is_large ? share_in_flow(kernel, in_blocks, has_slack) : 1;
     double last_time = 0, last_work = 0, slope = 1;
     for (int run = 1;; run++) {
         *kernel = estimate;
-        correct(&kernel->work, correction->work, has_slack);
+        correct(&kernel->work, in_flow * correction->work, has_slack);
         kernel->dispatch_speedup *= correction->dispatch;
         double taken = (double)time_alone(fitter, kernel);
         // The engine's time is a little ragged in the work, so later runs settle for less.
         if ((taken <= most && taken >= least * (1 - TOLERANCE * (run - 1))) || run == MOST_RUNS)
             return (gs_time)taken;
+        if (is_large && fabs(taken / (double)in_blocks - 1) <= MOST_STRETCH) {
+            kernel->stretch = (double)in_blocks / taken;
+            return (gs_time)taken;
+        }
         if (last_time > 0 && fabs(log(correction->work / last_work)) > 0.01)
             slope = log(taken / last_time) / log(correction->work / last_work);
         last_time = taken;

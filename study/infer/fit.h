@@ -18,13 +18,11 @@ typedef struct gs_correction {
     double work, dispatch;
 } gs_correction;
 
-// Whether a launch is near enough to take the work of an earlier one in the list, which may be null.
-bool gs_shares_fit(const gs_measured_launch *fitted, const gs_measured_launch *launch);
 // Of a profiler's time, the part from the first block's start to the last one's end.
 gs_time gs_time_in_blocks(gs_time time);
 
 // Gives `kernel`, which has its recorded shape, work that takes a little less than `time` alone on its
-// recording device, and returns what it takes.
+// recording device, and returns what it takes without its stretch.
 gs_time gs_fit_work(gs_fitter *fitter, gs_kernel *kernel, const gs_evidence *evidence, gs_time time,
                     gs_guess guess, gs_correction *correction);
 // The same for a kernel that holds its SMs: each block takes `*block_time`, to which the kernel points.

@@ -1,11 +1,21 @@
 #include "study/infer/launches.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/map.h"
 #include "base/random.h"
 #include "study/infer/batch_roles.h"
 #include "study/infer/overlap.h"
+
+// Launches this near in time share a fit. A kernel that is launched often would otherwise take many.
+#define SHARED_FIT 0.006
+#define SHARED_FIT_OF_MANY 0.03
+#define SHARED_FIT_OF_LARGE 0.1
+
+enum {
+    MANY_LAUNCHES = 24
+};
 
 // A model keeps each text once, so its address spares hashing it again.
 static uint64_t hash_text(gs_map *hashes, const char *text) {
@@ -66,6 +76,27 @@ static void sort_launches(gs_measured_launches *launches) {
     }
 }
 
+static gs_time longest_to_share(const gs_measured_launch *shortest, bool is_large) {
+    double window = is_large                               ? SHARED_FIT_OF_LARGE
+                    : shortest->kin_count >= MANY_LAUNCHES ? SHARED_FIT_OF_MANY
+                                                           : SHARED_FIT;
+    gs_time time = shortest->alone;
+    return time + llround(window * (double)time) + GS_MIN(GS_TIME_OUTSIDE_BLOCKS, time / 4);
+}
+
+// Large grids are stretched both ways from their median. The drain of any other can only add to the shortest.
+static void group_by_time(const gs_model *model, gs_measured_launches *launches) {
+    gs_measured_launch *items = launches->items;
+    for (size_t first = 0, end = 0; first < launches->count; first = end) {
+        bool is_large = gs_has_large_grid(&model->kernels.items[items[first].kernel]);
+        gs_time longest = longest_to_share(&items[first], is_large);
+        while (end < launches->count && items[end].kin == items[first].kin && items[end].alone <= longest)
+            end++;
+        for (size_t i = first; i < end; i++)
+            items[i].fitted = &items[is_large ? (first + end - 1) / 2 : first];
+    }
+}
+
 static void note_step(const gs_model *model, const gs_step *step, gs_measured_launch *launch) {
     const gs_stream *stream = &model->streams.items[step->stream];
     int partition =
@@ -102,6 +133,7 @@ gs_measured_launches gs_list_measured_launches(const gs_model *model, gs_knowled
     sort_launches(&launches);
     if (gs_undo_overlap(model, knowledge, &launches))
         sort_launches(&launches);
+    group_by_time(model, &launches);
     return launches;
 }
 

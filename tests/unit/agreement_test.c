@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/random.h"
+#include "study/infer.h"
 #include "support/random_jobs.h"
 #include "support/random_program.h"
 #include "support/run_log.h"
@@ -100,11 +101,37 @@ static void a_grid_is_not_skipped_at_the_rate_of_its_longer_blocks(void **state)
     release_log(&plain);
 }
 
+static run_log run_inferred(const char *yaml, run_mode mode) {
+    gs_model *model = compile_text(yaml);
+    gs_error error;
+    assert_true(gs_infer_work(model, GS_GUESS_LIKELY, NULL, &error));
+    return run_model(model, mode);
+}
+
+// Two of each three launches are stretched, and the second three run beside a collective.
+static void inferred_work_is_skipped_sooner_and_beside_a_collective(void **state) {
+    (void)state;
+    const char *yaml =
+        "device: h100-sxm\nkernels:\n"
+        "  k: {grid: 20000, block: 256, measured: {time: 100us, bytes: 200MB}}\n"
+        "  c: {grid: 16, block: 512, measured: {time: 400us, symbol: ncclKernel_AllReduce}}\n"
+        "program: [{launch: k}, {launch: k, measured: {time: 96us}}, {launch: k, measured: {time: 105us}},\n"
+        "  {sync: all}, {launch: c, stream: a}, {launch: k, stream: b},\n"
+        "  {launch: k, stream: b, measured: {time: 96us}}, {launch: k, stream: b, measured: {time: "
+        "105us}}]\n";
+    run_log fast = run_inferred(yaml, RUN_SKIPPING), plain = run_inferred(yaml, RUN_EXACT);
+    assert_true(largest_difference(&fast, &plain) <= TOLERANCE);
+    assert_true(fast.totals.blocks_simulated < 40000);
+    release_log(&fast);
+    release_log(&plain);
+}
+
 int main(int argc, char **argv) {
     programs = argc > 1 ? strtol(argv[1], NULL, 10) : programs;
     first_seed = argc > 2 ? strtol(argv[2], NULL, 10) : first_seed;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_agrees_with_exact),
-        cmocka_unit_test(a_grid_is_not_skipped_at_the_rate_of_its_longer_blocks)};
+        cmocka_unit_test(a_grid_is_not_skipped_at_the_rate_of_its_longer_blocks),
+        cmocka_unit_test(inferred_work_is_skipped_sooner_and_beside_a_collective)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

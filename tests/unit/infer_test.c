@@ -85,7 +85,7 @@ static void any_kernel_takes_exactly_its_measured_time_alone(void **state) {
 static void launches_of_nearly_the_same_time_share_their_work(void **state) {
     (void)state;
     gs_model *model =
-        compile_text("device: h100-sxm\nkernels: {k: {grid: 5000, block: 128, measured: {time: 100us}}}\n"
+        compile_text("device: h100-sxm\nkernels: {k: {grid: 500, block: 128, measured: {time: 100us}}}\n"
                      "program: [{launch: k}, {launch: k, measured: {time: 100.4us}}, {launch: k, measured: "
                      "{time: 120us}}]");
     gs_outcome *outcome = study(model);
@@ -94,6 +94,30 @@ static void launches_of_nearly_the_same_time_share_their_work(void **state) {
                 kernels[2].work.other > kernels[0].work.other);
     assert_int_equal(kernels[1].drain - kernels[0].drain, 400 * GS_NS);
     assert_near(outcome->kernel_time, 320.4 * GS_US, 1e-9);
+    gs_outcome_free(outcome);
+    gs_model_free(model);
+}
+
+static void large_grids_are_stretched_from_their_median(void **state) {
+    (void)state;
+    gs_model *model = compile_text(
+        "device: h100-sxm\nkernels: {k: {grid: 5000, block: 128, measured: {time: 100us}}}\n"
+        "program: [{launch: k}, {launch: k, measured: {time: 96us}}, {launch: k, measured: {time: 105us}}]");
+    gs_outcome *outcome = study(model);
+    const gs_kernel *kernels = model->kernels.items;
+    assert_true(kernels[0].work.other == kernels[1].work.other &&
+                kernels[0].work.other == kernels[2].work.other);
+    assert_near(outcome->kernel_time, 301 * GS_US, 1e-9);
+    assert_true(outcome->totals.blocks_simulated == 5000);
+    // On half the SMs, the whole of the difference in time grows with the rest.
+    gs_solo *half = gs_solo_new(&model->device, &(gs_partition){.sm_count = 66}, false, NULL);
+    double times[3];
+    for (int i = 0; i < 3; i++)
+        times[i] = (double)gs_solo_run(half, &kernels[i]).op.end;
+    assert_true(times[0] > 150 * GS_US);
+    assert_near(times[1] / times[0], 0.96, 1e-6);
+    assert_near(times[2] / times[0], 1.05, 1e-6);
+    gs_solo_free(half);
     gs_outcome_free(outcome);
     gs_model_free(model);
 }
@@ -229,6 +253,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_kernel_takes_exactly_its_measured_time_alone),
         cmocka_unit_test(launches_of_nearly_the_same_time_share_their_work),
+        cmocka_unit_test(large_grids_are_stretched_from_their_median),
         cmocka_unit_test(faster_memory_helps_only_what_memory_bounds),
         cmocka_unit_test(fewer_sms_hurt_only_what_the_sms_bound),
         cmocka_unit_test(another_shape_keeps_the_total_work),
