@@ -1,6 +1,7 @@
 #include "commands/devices.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "io/load.h"
 #include "io/yaml.h"
@@ -10,6 +11,9 @@
 static bool write_profile(const gs_devices_result *devices, FILE *stream, gs_error *error) {
     if (devices->is_catalogue)
         return gs_fail(error, "a profile describes one device; name it");
+    if (devices->hosts.count)
+        return gs_fail(error, "only a GPU's profile can be written; start a host's with 'extends: %s'",
+                       devices->hosts.items[0]->device.name);
     gs_document *document = gs_profile_to_document(devices->profiles.items[0]);
     bool written = gs_yaml_write(stream, document, "A device profile for gpusim's --device.", error);
     gs_document_free(document);
@@ -23,12 +27,14 @@ static bool write_view(const gs_result *result, const gs_view *view, gs_error *e
     if (view->format == GPUSIM_JSON) {
         gs_json json = gs_start_json_line(view->page.stream);
         gs_write_device_list_json(&json, devices->profiles.items, devices->profiles.count);
-        if (devices->is_catalogue)
+        if (devices->hosts.count)
             gs_write_host_list_json(&json, devices->hosts.items, devices->hosts.count);
         gs_finish_json_line(&json);
     } else if (devices->is_catalogue) {
         gs_print_device_list(&view->page, devices->profiles.items, devices->profiles.count);
         gs_print_host_list(&view->page, devices->hosts.items, devices->hosts.count);
+    } else if (devices->hosts.count) {
+        gs_print_host(&view->page, devices->hosts.items[0]);
     } else {
         gs_print_device(&view->page, devices->profiles.items[0]);
     }
@@ -101,12 +107,23 @@ static bool open_hosts(gs_devices_result *result, gs_error *error) {
     return true;
 }
 
+// A file of that name is a device's profile.
+static bool open_named(gs_devices_result *result, const gs_devices_request *request, gs_error *error) {
+    const char *name = request->device.name;
+    const gs_embedded_file *file = name && access(name, F_OK) != 0 ? gs_find_host(name) : NULL;
+    if (!file)
+        return add_profile(result, gs_open_device(request->device, request->listener, error));
+    gs_profile *host = gs_open_listed_host(file, &gs_file_loader, error);
+    if (host)
+        GS_PUSH(result->hosts, host);
+    return host;
+}
+
 gs_devices_result *gs_execute_devices(const gs_devices_request *request, gs_error *error) {
     gs_devices_result *result = gs_result_new(&kind, sizeof *result);
     result->is_catalogue = !gs_is_chosen(request->device);
     gs_note_input(&result->base, request->device.name);
-    bool done = result->is_catalogue
-                    ? open_catalogue(result, error) && open_hosts(result, error)
-                    : add_profile(result, gs_open_device(request->device, request->listener, error));
+    bool done = result->is_catalogue ? open_catalogue(result, error) && open_hosts(result, error)
+                                     : open_named(result, request, error);
     return gs_result_if(done, &result->base);
 }

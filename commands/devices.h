@@ -1,4 +1,4 @@
-// devices: the catalogue, or one device's parameters.
+// devices: the catalogue, or the parameters of one device or host.
 #pragma once
 
 #include "commands/open_device.h"

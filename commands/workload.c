@@ -39,6 +39,14 @@ static void warn_of_idle_setting(const char *setting, const gs_listener *listene
             gs_warn_at(listener, (gs_place){0},
                        "%.*s says what was recorded, so the time on that GPU stays; to predict a change, %s",
                        (int)GS_MIN(strcspn(setting, "="), 200), setting, meant[i][1]);
+    static const char *const of_data_sheet[][3] = {
+        {"device.dram_pin_bandwidth=*", "the bandwidths of the catalogue's GPUs do not follow it",
+         "dram_read_bandwidth and dram_copy_bandwidth"},
+        {"device.rated_bf16=*", "rates that were measured do not follow it", "bf16_peak"}};
+    for (size_t i = 0; i < GS_COUNT_OF(of_data_sheet); i++)
+        if (gs_name_matches(of_data_sheet[i][0], setting))
+            gs_warn_at(listener, (gs_place){0}, "%.*s is the data sheet's, and %s; to change those, set %s",
+                       (int)strcspn(setting, "="), setting, of_data_sheet[i][1], of_data_sheet[i][2]);
     if (gs_name_matches("device.power_limit=*", setting))
         gs_warn_at(listener, (gs_place){0},
                    "power_limit bears only on operators that are planned for a GPU with no measured rates; "

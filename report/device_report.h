@@ -9,6 +9,7 @@ void gs_print_device_list(const gs_page *page, gs_profile *const *profiles, size
 void gs_print_host_list(const gs_page *page, gs_profile *const *hosts, size_t count);
 // Every parameter, with its basis and source.
 void gs_print_device(const gs_page *page, const gs_profile *profile);
+void gs_print_host(const gs_page *page, const gs_profile *host);
 
 // A list of one also has its parameters.
 void gs_write_device_list_json(gs_json *json, gs_profile *const *profiles, size_t count);

@@ -98,6 +98,8 @@ static const char *show_origin(gs_arena *arena, const gs_parameter *parameter,
         text =
             gs_arena_format(arena, "%s (95%%: %s to %s)", text, show_value(note->low, parameter->unit).text,
                             show_value(note->high, parameter->unit).text);
+    if (parameter->unit == GS_UNIT_FLOPS)
+        text = gs_arena_format(arena, "per SM%s%s", *text ? "; " : "", text);
     return text;
 }
 
@@ -124,26 +126,46 @@ static void print_parameter(const gs_page *page, const gs_profile *profile, int 
     gs_arena_release(&arena);
 }
 
+static void print_remarks(const gs_page *page, const gs_profile *profile) {
+    if (!profile->remarks)
+        return;
+    gs_arena arena = {0};
+    char *remarks = gs_arena_text(&arena, profile->remarks, strlen(profile->remarks));
+    for (char *line_end = remarks; (line_end = strchr(line_end, '\n'));)
+        *line_end = ' ';
+    gs_print_paragraph(page, "", "%s", remarks);
+    gs_arena_release(&arena);
+}
+
+static int widest_name(void) {
+    int width = 0;
+    for (int i = 0; i < gs_parameter_count; i++)
+        width = GS_MAX(width, (int)strlen(gs_parameters[i].name));
+    return width;
+}
+
 void gs_print_device(const gs_page *page, const gs_profile *profile) {
     const gs_device *device = &profile->device;
     gs_print_paragraph(page, "", "%s%s%s: %d parameters measured, %d published and %d assumed", device->name,
                        *device->title ? ", " : "", device->title, gs_count_parameters(device, GS_MEASURED),
                        gs_count_parameters(device, GS_PUBLISHED), gs_count_parameters(device, GS_ASSUMED));
-    if (profile->remarks) {
-        gs_arena arena = {0};
-        char *remarks = gs_arena_text(&arena, profile->remarks, strlen(profile->remarks));
-        for (char *line_end = remarks; (line_end = strchr(line_end, '\n'));)
-            *line_end = ' ';
-        gs_print_paragraph(page, "", "%s", remarks);
-        gs_arena_release(&arena);
-    }
-    int name_width = 0;
-    for (int i = 0; i < gs_parameter_count; i++)
-        name_width = GS_MAX(name_width, (int)strlen(gs_parameters[i].name));
+    print_remarks(page, profile);
+    int name_width = widest_name();
     for (gs_parameter_group group = 0; group < GS_GROUP_COUNT; group++) {
         gs_print_heading(page, "%s", gs_parameter_group_names[group]);
         for (int i = 0; i < gs_parameter_count; i++)
             if (gs_parameters[i].group == group)
                 print_parameter(page, profile, i, name_width);
     }
+}
+
+void gs_print_host(const gs_page *page, const gs_profile *host) {
+    gs_print_paragraph(page, "", "%s: a host; its link is %s", host->device.name,
+                       host->abstract ? "that of the GPU" : gs_host_link_names[host->device.link]);
+    print_remarks(page, host);
+    fputc('\n', page->stream);
+    int name_width = widest_name();
+    for (int i = 0; i < gs_parameter_count; i++)
+        if (gs_belongs_to_host(&gs_parameters[i]) && host->notes[i].origin)
+            print_parameter(page, host, i, name_width);
 }

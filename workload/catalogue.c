@@ -93,12 +93,23 @@ const gs_embedded_file *gs_catalogue_architecture(double compute_capability, boo
     return nearest;
 }
 
-bool gs_fail_unknown_device(const gs_node *name, gs_error *error) {
+// A name that the word begins is likelier than one with another letter: h100 for h10, not a10.
+bool gs_fail_unknown_device(const gs_node *name, const gs_loader *loader, gs_error *error) {
     gs_arena arena = {0};
-    gs_suggestion suggestion = {.word = name->text};
-    for (const gs_embedded_file *file = gs_catalogue_files; file->name; file++)
-        if (capability_of(file) == 0 && file != gs_catalogue_defaults())
-            gs_consider(&suggestion, gs_arena_text(&arena, file->name, stem_length(file)));
+    gs_suggestion suggestion = {.word = name->text}, completion = suggestion;
+    size_t typed = strlen(name->text);
+    for (const gs_embedded_file *file = gs_catalogue_files; file->name; file++) {
+        if (capability_of(file) > 0 || file == gs_catalogue_defaults())
+            continue;
+        const char *stem = gs_arena_text(&arena, file->name, stem_length(file));
+        gs_consider(&suggestion, stem);
+        if (strncasecmp(stem, name->text, typed) != 0)
+            continue;
+        const char *model = gs_arena_text(&arena, stem, typed + strcspn(stem + typed, "-"));
+        gs_consider(&completion, gs_catalogue_find(model, loader) ? model : stem);
+    }
+    if (completion.nearest)
+        suggestion = completion;
     if (suggestion.nearest)
         gs_fail_at(error, name->place, "unknown device '%.200s'; did you mean '%s'?", name->text,
                    suggestion.nearest);

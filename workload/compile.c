@@ -76,6 +76,15 @@ static bool finish_device(gs_compiler *compiler, const gs_node *root) {
     return true;
 }
 
+static void warn_of_idle_host(const gs_compiler *compiler, const gs_node *host) {
+    const gs_node *name = host && host->kind == GS_NODE_MAP ? gs_node_get(host, "extends") : host;
+    if (name && name->text && compiler->has_timed_calls && !compiler->has_untimed_calls)
+        gs_warn_at(compiler->listener, (gs_place){0},
+                   "the calls keep their recorded times in host %.200s, which changes only copies; for a "
+                   "faster or slower CPU, add --set host_speed=FACTOR",
+                   name->text);
+}
+
 static bool compile_jobs(gs_compiler *compiler, const gs_node *root) {
     const gs_node *jobs = gs_node_get(root, "jobs");
     if (!jobs)
@@ -118,8 +127,10 @@ gs_model *gs_compile(const gs_document *description, const gs_loader *loader, co
               compile_jobs(&compiler, root) && gs_check_size(compiler.model, root->place, error) &&
               gs_compile_iterations(&compiler, root) &&
               read_peak_memory(root, &compiler.model->peak_memory, error);
-    if (ok)
+    if (ok) {
         gs_warn_of_unrecorded_events(&compiler);
+        warn_of_idle_host(&compiler, gs_node_get(root, "host"));
+    }
     compiler.model->event_count = (int)compiler.events.count;
     gs_map_release(&compiler.shared_partitions);
     gs_map_release(&compiler.device_index);

@@ -22,6 +22,8 @@ static gs_time usual_cost(const gs_launch_costs *costs, gs_step_kind kind) {
 
 bool gs_read_host_time(gs_compiler *compiler, const gs_node *node, gs_step *step) {
     step->host = usual_cost(&compiler->model->jobs.items[compiler->scope.job].costs, step->kind);
+    if (step->host > 0)
+        *(node ? &compiler->has_timed_calls : &compiler->has_untimed_calls) = true;
     if (!gs_read_time(node, &step->host, compiler->error))
         return false;
     if (node && compiler->scope.host_speed != 1)

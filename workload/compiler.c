@@ -57,6 +57,7 @@ static const gs_device *open_device(gs_compiler *compiler, const gs_node *node) 
                    "'gpusim devices'",
                    profile->device.name);
     } else if (profile) {
+        gs_warn_of_profile(profile, compiler->listener);
         device = gs_arena_allocate(&compiler->model->arena, 1, sizeof *device);
         *device = profile->device;
     }

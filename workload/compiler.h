@@ -81,7 +81,8 @@ typedef struct gs_compiler {
     gs_model *model;
     const gs_loader *loader;
     const gs_listener *listener;
-    bool names_host; // so recorded copies run in another host than theirs
+    bool names_host;                         // so recorded copies run in another host than theirs
+    bool has_timed_calls, has_untimed_calls; // with and without a host time of their own
     gs_error *error;
     gs_scope scope;
     gs_map shared_partitions; // the top level's, by name

@@ -29,7 +29,7 @@ static int stem_length(const gs_embedded_file *file) {
     return (int)(strlen(file->name) - strlen(".yaml"));
 }
 
-static const gs_embedded_file *find_host(const char *name) {
+const gs_embedded_file *gs_find_host(const char *name) {
     for (const gs_embedded_file *file = gs_host_files; file->name; file++)
         if ((int)strlen(name) == stem_length(file) && !strncasecmp(name, file->name, stem_length(file)))
             return file;
@@ -107,7 +107,7 @@ static bool read_host(host *into, const gs_node *node, const gs_loader *loader, 
             "a name from 'gpusim devices'",
             GS_MAX_PROFILE_CHAIN);
     into->is_whole = true;
-    const gs_embedded_file *file = find_host(name);
+    const gs_embedded_file *file = gs_find_host(name);
     const char *path = file ? NULL : gs_node_path(node, &into->values->arena);
     struct stat status;
     if (path && stat(path, &status) != 0)
@@ -142,20 +142,25 @@ bool gs_take_typical_link(gs_profile *profile, const gs_loader *loader, gs_error
     return take_named(profile, gs_host_link_names[profile->device.link], loader, error);
 }
 
-// The speeds of a host hold as far as the GPU's own link carries them; `typical` is what it usually does.
+// The speeds of a host hold as far as the slower link carries them; `typical` is what that usually does.
 static void take_link(gs_profile *profile, const host *from, const gs_profile *typical) {
     const gs_device *usual = &typical->device;
-    double most =
-        fmax(usual->pinned_bandwidth[GS_HOST_TO_DEVICE], usual->pinned_bandwidth[GS_DEVICE_TO_HOST]);
+    bool gpu_is_slower = from->has_link && from->values->device.link > usual->link;
+    double most = usual->link == GS_HOST_LINK_INTEGRATED
+                      ? INFINITY
+                      : link_headroom * fmax(usual->pinned_bandwidth[GS_HOST_TO_DEVICE],
+                                             usual->pinned_bandwidth[GS_DEVICE_TO_HOST]);
     for (int i = 0; i < gs_parameter_count; i++) {
         const gs_parameter *parameter = &gs_parameters[i];
         if (!from->given[i] || parameter->group != GS_GROUP_COPIES)
             continue;
-        double limit = !from->has_link                           ? link_headroom * most
-                       : from->values->device.link > usual->link ? gs_parameter_value(usual, parameter)
-                                                                 : INFINITY;
-        bool is_carried = gs_parameter_value(&from->values->device, parameter) <= limit;
-        gs_copy_parameter(profile, is_carried ? from->values : typical, parameter);
+        double limit = gpu_is_slower ? gs_parameter_value(usual, parameter) : most;
+        gs_copy_parameter(profile, from->values, parameter);
+        if (gs_parameter_value(&profile->device, parameter) <= limit)
+            continue;
+        gs_set_parameter(&profile->device, parameter, limit);
+        profile->device.basis[i] = GS_ASSUMED;
+        profile->notes[i] = (gs_parameter_note){.origin = "as much as the slower link carries"};
     }
 }
 
@@ -171,10 +176,10 @@ static bool take_host(gs_profile *profile, const host *from, const gs_loader *lo
     if ((own == GS_HOST_LINK_INTEGRATED) != (offered == GS_HOST_LINK_INTEGRATED))
         return true;
     gs_profile *typical = GS_NEW(gs_profile, 1);
-    typical->device.link = (int)own;
+    typical->device.link = (int)GS_MIN(own, offered);
     bool starts_anew = (from->is_whole || from->has_link) && own != GS_HOST_LINK_INTEGRATED;
     bool ok = gs_take_typical_link(typical, loader, error) &&
-              (!starts_anew || take_named(profile, gs_host_link_names[GS_MIN(own, offered)], loader, error));
+              (!starts_anew || take_named(profile, gs_host_link_names[typical->device.link], loader, error));
     if (ok)
         take_link(profile, from, typical);
     gs_profile_free(typical);

@@ -12,6 +12,8 @@ bool gs_take_typical_link(gs_profile *profile, const gs_loader *loader, gs_error
 bool gs_apply_host(gs_profile *profile, const gs_node *host, const gs_node *kept, const gs_loader *loader,
                    gs_error *error);
 
+// Of the catalogue, in any letter case; null if there is none.
+const gs_embedded_file *gs_find_host(const char *name);
 // A host of the catalogue, for listing. Of the result, only the name, the link and the host's parameters
 // count.
 gs_profile *gs_open_listed_host(const gs_embedded_file *file, const gs_loader *loader, gs_error *error);

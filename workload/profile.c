@@ -9,6 +9,8 @@
 #include "workload/host.h"
 #include "workload/limits.h"
 #include "workload/profile_parameter.h"
+#include "workload/profile_rates.h"
+#include "workload/profile_ratios.h"
 #include "workload/read.h"
 
 static const char *const header_keys[] = {"format",    "name",     "title",   "aliases", "extends",
@@ -217,8 +219,18 @@ static bool apply_link(builder *build, const gs_node *map, const gs_node *source
                      gs_take_typical_link(build->profile, build->loader, build->error));
 }
 
+static bool gives_data_sheet(const gs_node *map) {
+    GS_EACH_CHILD (child, map) {
+        const gs_parameter *parameter = gs_find_parameter(child->key);
+        if (parameter && parameter->group == GS_GROUP_DATA_SHEET)
+            return true;
+    }
+    return false;
+}
+
 static bool apply_map(builder *build, const gs_node *map, const char *path, bool is_root) {
     gs_error *error = build->error;
+    bool is_users = !build->in_catalogue;
     const gs_node *sources = gs_node_get(map, "sources");
     bool abstract = false;
     if (!gs_expect_map(map, error) ||
@@ -233,19 +245,20 @@ static bool apply_map(builder *build, const gs_node *map, const char *path, bool
                   : apply_base(build, map, abstract)) ||
         !read_names(build->profile, map, path, error))
         return false;
-    // A map that only extends a GPU, as `--set` makes one, changes nothing but what it names.
-    bool only_changes = gs_node_get(map, "extends") && !build->profile->abstract && !path &&
-                        !gs_node_get(map, "name") && !gs_node_get(map, "title") &&
-                        !gs_node_get(map, "compute_capability");
+    bool is_data_sheet = is_users ? build->profile->abstract && gives_data_sheet(map) : !abstract;
     build->profile->abstract = abstract;
     if (!apply_link(build, map, sources))
         return false;
     GS_EACH_CHILD (child, map) {
         const gs_parameter *parameter = gs_find_parameter(child->key);
-        if (parameter && !apply_parameter(build, parameter, child, sources))
+        if (!parameter)
+            continue;
+        if (!apply_parameter(build, parameter, child, sources))
             return false;
+        build->profile->notes[parameter - gs_parameters].is_users_ratio = is_users;
     }
-    return only_changes || gs_apply_ratios(build->profile, map->place, error);
+    return gs_follow_ratios(build->profile, map, is_data_sheet, error) &&
+           (!is_users || gs_check_rates(build->profile, map, error));
 }
 
 static bool apply_document(builder *build, gs_document *document, const char *path, bool is_root) {
@@ -280,7 +293,9 @@ static bool apply_named(builder *build, const gs_node *name) {
     if (strchr(text, '/') || strstr(text, ".yaml") || strstr(text, ".yml"))
         return gs_fail_at(build->error, name->place, "there is no device profile at %s; check the path",
                           path);
-    return gs_fail_unknown_device(name, build->error);
+    if (gs_find_host(text))
+        return gs_fail_at(build->error, name->place, "'%s' is a host, not a GPU; give it as --host", text);
+    return gs_fail_unknown_device(name, build->loader, build->error);
 }
 
 static bool check_device(const gs_device *device, gs_place place, gs_error *error) {
@@ -312,6 +327,11 @@ gs_profile *gs_profile_open(const char *name, const gs_loader *loader, gs_error 
 gs_profile *gs_profile_for_title(const char *title, const gs_loader *loader) {
     gs_error ignored;
     return gs_catalogue_find(title, loader) ? gs_profile_open(title, loader, &ignored) : NULL;
+}
+
+void gs_warn_of_profile(const gs_profile *profile, const gs_listener *listener) {
+    if (profile->warning)
+        gs_warn_at(listener, (gs_place){0}, "%s: %s", profile->device.name, profile->warning);
 }
 
 void gs_profile_free(gs_profile *profile) {

@@ -18,12 +18,15 @@ typedef struct gs_parameter_note {
     const char *also_published;
     const gs_parameter *ratio_of; // null unless the value is `times` that parameter's
     double times;
+    const char *ratio_reason; // the origin, while the value agrees with the ratio
+    bool is_users_ratio;      // not the catalogue's
 } gs_parameter_note;
 
 typedef struct gs_profile {
     gs_device device;
     gs_parameter_note notes[GS_MAX_PARAMETERS];
     const char *remarks; // the file's `notes`, or null
+    const char *warning; // of a value that it takes but doubts, or null
     bool abstract;       // only there to be extended
     gs_arena arena;
 } gs_profile;
@@ -40,7 +43,8 @@ void gs_review_interval(gs_profile *profile, const gs_parameter *parameter);
 void gs_assume_undetermined(gs_profile *profile, const gs_parameter *parameter);
 // For a profile that stands for another GPU, or for a MIG slice: nothing was measured on that.
 void gs_drop_measured_marks(gs_profile *profile);
-// Works out the parameters that are ratios of others. Two that are ratios of each other keep their values.
+// Works out all parameters that are ratios of others. Two that are ratios of each other keep their values.
 bool gs_apply_ratios(gs_profile *profile, gs_place place, gs_error *error);
+void gs_warn_of_profile(const gs_profile *profile, const gs_listener *listener);
 gs_document *gs_profile_to_document(const gs_profile *profile);
 void gs_profile_free(gs_profile *profile);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "workload/profile_ratios.h"
 #include "workload/read.h"
 
 // The widest interval of a measured parameter: high over low, and as a share of the values that it may take.
@@ -114,41 +115,10 @@ static bool read_ratio(gs_profile *profile, const gs_parameter *parameter, const
         return gs_fail_at(error, found[OF]->place,
                           "'of' takes another parameter with a single value, such as bf16_peak, not '%.100s'",
                           name);
-    return gs_read_quantity(found[TIMES], GS_UNIT_NUMBER, 0, 1e9, &note->times, error) &&
-           read_origin(profile, found[ASSUMED], sources, note, error);
-}
-
-static bool is_in_a_circle(const gs_profile *profile, const gs_parameter *parameter) {
-    const gs_parameter *next = profile->notes[parameter - gs_parameters].ratio_of;
-    for (int steps = 0; next && next != parameter && steps < gs_parameter_count; steps++)
-        next = profile->notes[next - gs_parameters].ratio_of;
-    return next == parameter;
-}
-
-// What its ratios make of a parameter, to four digits; with no ratio, its value.
-static double value_by_ratio(const gs_profile *profile, const gs_parameter *parameter) {
-    const gs_parameter_note *note = &profile->notes[parameter - gs_parameters];
-    if (!note->ratio_of || is_in_a_circle(profile, parameter))
-        return gs_parameter_value(&profile->device, parameter);
-    double value = note->times * value_by_ratio(profile, note->ratio_of);
-    double unit = pow(10, floor(log10(value)) - 3);
-    return unit >= 1 ? round(value / unit) * unit : value;
-}
-
-bool gs_apply_ratios(gs_profile *profile, gs_place place, gs_error *error) {
-    for (int i = 0; i < gs_parameter_count; i++) {
-        const gs_parameter *parameter = &gs_parameters[i], *ratio_of = profile->notes[i].ratio_of;
-        if (!ratio_of)
-            continue;
-        double value = value_by_ratio(profile, parameter);
-        if (value < parameter->min || value > parameter->max)
-            return gs_fail_at(error, place,
-                              "as %g times %s, %s would be %s, which no GPU has; give its value",
-                              profile->notes[i].times, ratio_of->name, parameter->name,
-                              gs_show_quantity(value, parameter->unit).text);
-        gs_set_parameter(&profile->device, parameter, value);
-    }
-    return true;
+    bool ok = gs_read_quantity(found[TIMES], GS_UNIT_NUMBER, 0, 1e9, &note->times, error) &&
+              read_origin(profile, found[ASSUMED], sources, note, error);
+    note->ratio_reason = note->origin;
+    return ok;
 }
 
 bool gs_read_parameter(gs_profile *profile, const gs_parameter *parameter, const gs_node *node,
@@ -192,6 +162,8 @@ void gs_copy_parameter(gs_profile *profile, const gs_profile *from, const gs_par
     profile->device.basis[index] = from->device.basis[index];
     *note = from->notes[index];
     note->origin = note->origin ? gs_arena_format(&profile->arena, "%s", note->origin) : NULL;
+    note->ratio_reason =
+        note->ratio_reason ? gs_arena_format(&profile->arena, "%s", note->ratio_reason) : NULL;
     note->also_published = NULL;
 }
 
@@ -226,9 +198,7 @@ static void add_parameter(gs_document *document, const gs_profile *profile, int 
         return;
     }
     gs_node *map = gs_add_map(document, document->root, parameter->name);
-    // A ratio that would not give this value back, as after a `--set`, is written as the value.
-    if (note->ratio_of && !is_in_a_circle(profile, parameter) &&
-        value_by_ratio(profile, parameter) == gs_parameter_value(&profile->device, parameter)) {
+    if (gs_can_write_ratio(profile, parameter)) {
         add_quantity(document, map, "times", note->times, GS_UNIT_NUMBER);
         gs_add_text(document, map, "of", note->ratio_of->name);
     } else {

@@ -6,9 +6,16 @@
 
 #include "io/facts/device_neighbour.h"
 #include "io/load.h"
+#include "workload/profile_ratios.h"
 
 // Clocks and rates this near the catalogue's are the same, read a little differently.
 #define SAME_RATE 0.02
+// Drivers keep a little more or less of the memory for themselves.
+#define SAME_SIZE 0.005
+// Watts that a card gets from its slot alone.
+#define SLOT_POWER 75
+// A board is not taken to feed more SMs than this many times its own.
+#define SAME_BOARD 1.1
 
 enum {
     MIG_MEMORY_PARTS = 8
@@ -59,11 +66,6 @@ static double take(changes *change, const char *name, double recorded, double to
     return known > 0 ? recorded / known : 1;
 }
 
-static double four_digits(double value) {
-    double unit = pow(10, floor(log10(fmax(value, 1))) - 3);
-    return round(value / unit) * unit;
-}
-
 static void scale(changes *change, const char *const *names, double factor, const char *by) {
     const char *reason =
         gs_arena_format(&change->document->arena, "as on %s, scaled by %s", change->base.name, by);
@@ -71,7 +73,7 @@ static void scale(changes *change, const char *const *names, double factor, cons
         const gs_parameter *parameter = gs_find_parameter(*names);
         double known = gs_parameter_value(&change->base, parameter);
         if (known > 0 && !change->is_ratio[parameter - gs_parameters])
-            add_parameter(change, *names, four_digits(known * factor), GS_ASSUMED, reason);
+            add_parameter(change, *names, gs_round_to_four_digits(known * factor), GS_ASSUMED, reason);
     }
 }
 
@@ -106,6 +108,21 @@ static size_t size_of_parameter(const gs_parameter *parameter) {
                                                 : sizeof(double);
 }
 
+// Returns whether the architecture has the parameter as a ratio.
+static bool take_ratio(changes *change, const gs_parameter *parameter, const gs_profile *architecture) {
+    const gs_parameter_note *note = &architecture->notes[parameter - gs_parameters];
+    change->is_ratio[parameter - gs_parameters] = note->ratio_of;
+    if (!note->ratio_of)
+        return false;
+    gs_node_remove(change->map, parameter->name);
+    gs_node *map = gs_add_map(change->document, change->map, parameter->name);
+    gs_add_text(change->document, map, "times", gs_spell_quantity(note->times, GS_UNIT_NUMBER).text);
+    gs_add_text(change->document, map, "of", note->ratio_of->name);
+    gs_add_text(change->document, map, gs_basis_names[GS_ASSUMED],
+                note->ratio_reason ? note->ratio_reason : "");
+    return true;
+}
+
 // The catalogue has no GPU of this architecture, but it knows the architecture's limits and pipes.
 static void change_architecture(changes *change, double compute_capability) {
     gs_profile *from = open_architecture(change->base.compute_capability),
@@ -115,23 +132,49 @@ static void change_architecture(changes *change, double compute_capability) {
         const gs_parameter *parameter = &gs_parameters[i];
         const char *value = (const char *)&to->device + parameter->offset;
         bool differs =
+            to->notes[i].times != from->notes[i].times ||
             memcmp((const char *)&from->device + parameter->offset, value, size_of_parameter(parameter)) != 0;
         if (gs_belongs_to_host(parameter) || (!differs && to->device.basis[i] == GS_ASSUMED))
             continue;
         memcpy((char *)&change->base + parameter->offset, value, size_of_parameter(parameter));
-        const gs_node *node = gs_node_get(parameters->root, parameter->name);
-        change->is_ratio[i] = gs_node_get(node, "of");
-        gs_add_copy(change->document, change->map, parameter->name, node);
+        if (!take_ratio(change, parameter, to))
+            gs_add_copy(change->document, change->map, parameter->name,
+                        gs_node_get(parameters->root, parameter->name));
     }
     gs_document_free(parameters);
     gs_profile_free(from);
     gs_profile_free(to);
 }
 
+// What libraries reach on the neighbour, and its power limit, belong to its board, not to its chip.
+static void change_board(changes *change, const gs_device_record *record) {
+    gs_device *base = &change->base;
+    gs_profile *usual = open_architecture(record->compute_capability > 0 ? record->compute_capability
+                                                                         : base->compute_capability);
+    if (!usual)
+        return;
+    for (int i = 0; i < gs_parameter_count; i++) {
+        const gs_parameter *parameter = &gs_parameters[i];
+        if (parameter->group != GS_GROUP_LIBRARIES || !gs_is_from_data_sheet(parameter))
+            continue;
+        double value = gs_parameter_value(&usual->device, parameter);
+        if (value != gs_parameter_value(base, parameter))
+            add_parameter(change, parameter->name, value, GS_ASSUMED, "usual for this architecture");
+    }
+    bool is_capped = base->power_limit <= SLOT_POWER;
+    if (is_capped || record->sms > SAME_BOARD * base->sms)
+        add_parameter(change, "power_limit", 0, GS_ASSUMED, "not known");
+    // The tensor peaks of such a card were reached under its cap.
+    static const char *const tensor_peaks[] = {"bf16_peak", "tf32_peak", "fp8_peak"};
+    for (size_t i = 0; is_capped && i < GS_COUNT_OF(tensor_peaks); i++)
+        take_ratio(change, gs_find_parameter(tensor_peaks[i]), usual);
+    gs_profile_free(usual);
+}
+
 // Returns the assumed pin bandwidth over the base's.
 static double assume_pins(changes *change, double bandwidth, const char *reason) {
     double factor = bandwidth / change->base.dram_pin_bandwidth;
-    add_parameter(change, "dram_pin_bandwidth", four_digits(bandwidth), GS_ASSUMED, reason);
+    add_parameter(change, "dram_pin_bandwidth", gs_round_to_four_digits(bandwidth), GS_ASSUMED, reason);
     return factor;
 }
 
@@ -176,8 +219,7 @@ static void take_memory(changes *change, const gs_device_record *record, double 
     if (share < 1)
         add_parameter(change, "l2_size", round(share * (double)change->base.l2_size), GS_ASSUMED, eighths);
     take(change, "l2_size", (double)record->l2_size, 0);
-    if (!change->is_known || gs_has_other_memory(record, &change->base))
-        take(change, "memory_size", (double)record->memory_size, 0);
+    take(change, "memory_size", (double)record->memory_size, SAME_SIZE);
     if (integrated && change->base.link != GS_HOST_LINK_INTEGRATED) {
         gs_node_remove(change->map, "link");
         gs_node *link = gs_add_map(change->document, change->map, "link");
@@ -191,10 +233,13 @@ bool gs_add_device_changes(gs_document *document, gs_node *map, const gs_profile
     changes change = {
         .document = document, .map = map, .base = base->device, .is_known = is_known, .error = error};
     for (int i = 0; i < gs_parameter_count; i++)
-        change.is_ratio[i] = base->notes[i].ratio_of;
+        change.is_ratio[i] = base->notes[i].ratio_of && !gs_predates_ratios(&gs_parameters[i]);
     if (record->compute_capability > 0 &&
         fabs(record->compute_capability - base->device.compute_capability) > 0.01)
         change_architecture(&change, record->compute_capability);
+    // A slice is on its neighbour's board, and so may be a GPU with no name and as many SMs.
+    if (!is_known && !gs_is_slice(record->title) && (*record->title || record->sms != base->device.sms))
+        change_board(&change, record);
     take(&change, "compute_capability", record->compute_capability, 1e-6);
     double share = slice_share(&change, record);
     take_memory(&change, record, share);

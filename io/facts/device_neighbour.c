@@ -10,7 +10,7 @@
 #define DIGITS "0123456789"
 
 // In natural logarithms of a ratio, as the distances in size are.
-static const double same_memory = 0.13, other_model = 1.5, other_product_line = 4, other_kind = 100,
+static const double same_memory = 0.13, other_model = 1.5, other_product_line = 30, other_kind = 100,
                     other_architecture = 1e4;
 
 // INFINITY for a GPU that is out of the question.

@@ -13,7 +13,7 @@ sms: {value: 108, published: specs}
 clock: {value: 1410MHz, published: book}
 gpcs: {value: [16, 16, 16, 16, 16, 14, 14], assumed: an even spread over 7 GPCs}
 l2_size: {value: 40MiB, published: book}
-memory_size: {value: 80GiB, published: specs}
+memory_size: {value: 81049MiB, published: "mixbench output in ekondis/mixbench#47"}
 power_limit: {value: 300W, published: specs}
 dram_pin_bandwidth: {value: 1935GB/s, published: specs}
 rated_bf16: {value: 2.889TFLOP/s, published: specs}

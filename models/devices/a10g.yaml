@@ -5,11 +5,11 @@ extends: cc-8.6
 notes: The A10G of AWS's G5 instances. It has more SMs than the A10, and half the tensor rate per SM.
 sources:
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
-sms: {value: 80, published: a PyTorch device record}
+sms: {value: 80, assumed: what PyTorch is said to report}
 clock: {value: 1710MHz, assumed: its usual boost clock}
 gpcs: {value: [12, 12, 12, 12, 12, 10, 10], assumed: an even spread over 7 GPCs}
 l2_size: {value: 6MiB, assumed: as A10}
-memory_size: {value: 24GiB, assumed: as A10}
+memory_size: {value: 22587MiB, assumed: what PyTorch is said to report}
 power_limit: {value: 300W, assumed: its usual limit}
 dram_pin_bandwidth: {value: 600GB/s, assumed: as A10}
 rated_bf16: {value: 0.875TFLOP/s, assumed: 512 operations per cycle per SM}

@@ -26,7 +26,7 @@ dram_copy_bandwidth: {value: 674GB/s, published: "fitted to RRZE-HPC/gpu-benches
 dram_pin_bandwidth: {value: 696GB/s, published: fluid}
 device_copy_bandwidth: {value: 328GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 680GB/s, assumed: as fast as reading}
-memory_size: {value: 48GiB, published: sheets}
+memory_size: {value: 45403MiB, published: query}
 power_limit: {value: 300W, published: sheets}
 rated_bf16: {value: 1.782TFLOP/s, published: sheets}
 product_tensor_share: {value: 0.985, published: operators}

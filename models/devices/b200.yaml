@@ -24,7 +24,7 @@ dram_copy_bandwidth: {value: 6538GB/s, published: "ProjectPhysX/FluidX3D, benchm
 dram_pin_bandwidth: {value: 8000GB/s, published: fluid}
 device_copy_bandwidth: {value: 3224GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 6830GB/s, assumed: as fast as reading}
-memory_size: {value: 180GiB, published: book}
+memory_size: {value: 182631MiB, assumed: what PyTorch is said to report}
 power_limit: {value: 1000W, published: book}
 rated_bf16: {value: 15.2TFLOP/s, published: book}
 product_tensor_share: {value: 1.04, published: operators}

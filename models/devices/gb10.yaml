@@ -6,11 +6,11 @@ extends: cc-12.1
 notes: The GPU of a DGX Spark. It shares its memory and its power limit with the CPU.
 sources:
   aic: ai-dynamo/aiconfigurator, system files
-sms: {value: 48, published: deviceQuery output}
-clock: {value: 2418MHz, published: deviceQuery output}
+sms: {value: 48, assumed: what deviceQuery is said to print}
+clock: {value: 2418MHz, assumed: what deviceQuery is said to print}
 gpcs: {value: [12, 12, 12, 12], assumed: an even spread over 4 GPCs}
-l2_size: {value: 24MiB, published: deviceQuery output}
-memory_size: {value: 122570MiB, published: deviceQuery output}
+l2_size: {value: 24MiB, assumed: what deviceQuery is said to print}
+memory_size: {value: 122570MiB, assumed: what deviceQuery is said to print}
 power_limit: {value: 140W, published: aic}
 dram_pin_bandwidth: {value: 273GB/s, published: aic}
 rated_bf16: {value: 2.604TFLOP/s, assumed: an eighth of the sparse fp4 rate of 1 PFLOP/s}

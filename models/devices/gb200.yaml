@@ -7,7 +7,7 @@ sources:
   operators: fitted to operator times in ai-dynamo/aiconfigurator
   book: stas00/ml-engineering, data sheets
   mamf: stas00/ml-engineering, best GEMM, divided by the SMs
-sms: {value: 152, published: a PyTorch device record}
+sms: {value: 152, assumed: what PyTorch is said to report}
 clock: {value: 2062MHz, published: book}
 gpcs: {value: [20, 20, 20, 20, 18, 18, 18, 18], assumed: an even spread over 8 GPCs}
 l2_size: {value: 126.5MiB, assumed: as B200}

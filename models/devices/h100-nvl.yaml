@@ -5,7 +5,6 @@ extends: cc-9.0
 notes: H100 NVL, a PCIe card with 94 GB.
 sources:
   query: deviceQuery output in thamada/nvidia-smi
-  fluid: ProjectPhysX/FluidX3D, benchmark table
   book: stas00/ml-engineering, data sheets
   titan: pytorch/torchtitan, data sheets
   gemm: mag-/gpu_benchmark, best GEMM, divided by the SMs
@@ -13,7 +12,7 @@ sms: {value: 132, published: query}
 clock: {value: 1785MHz, published: query}
 gpcs: {value: [18, 18, 16, 16, 16, 16, 16, 8], assumed: as H100 SXM}
 l2_size: {value: 60MiB, published: query}
-memory_size: {value: 94GiB, published: fluid}
+memory_size: {value: 95235MiB, published: query}
 power_limit: {value: 400W, published: book}
 dram_pin_bandwidth: {value: 4023GB/s, published: query}
 rated_bf16: {value: 6.326TFLOP/s, published: titan}

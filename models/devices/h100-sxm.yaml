@@ -453,7 +453,7 @@ fp64_tensor_peak:
   times: 1.8
   of: fp64_peak
   assumed: 90% of the data sheet's rate, which is twice the fp64 pipe's
-memory_size: {value: 80GiB, published: 'stas00/ml-engineering, data sheets'}
+memory_size: {value: 81106MiB, published: deviceQuery output in thamada/nvidia-smi}
 power_limit: {value: 700W, published: 'stas00/ml-engineering, data sheets'}
 rated_bf16: {value: 7.492TFLOP/s, published: 'stas00/ml-engineering, data sheets'}
 link: {value: pcie5, assumed: usual for this architecture}

@@ -8,11 +8,11 @@ sources:
   smi: nvidia-smi output posted in NVIDIA/nvtrust
   aic: ai-dynamo/aiconfigurator, system files
   titan: pytorch/torchtitan, data sheets
-sms: {value: 78, published: a PyTorch device record}
+sms: {value: 78, assumed: what PyTorch is said to report}
 clock: {value: 1980MHz, assumed: as H100 SXM}
 gpcs: {value: [12, 12, 12, 12, 10, 10, 10], assumed: an even spread over 7 GPCs}
 l2_size: {value: 60MiB, assumed: as the other Hoppers with six memory stacks}
-memory_size: {value: 96GiB, published: smi}
+memory_size: {value: 97285MiB, assumed: what PyTorch is said to report}
 power_limit: {value: 500W, published: smi}
 dram_pin_bandwidth: {value: 4000GB/s, published: aic}
 rated_bf16: {value: 1.897TFLOP/s, published: titan}

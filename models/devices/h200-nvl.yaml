@@ -11,7 +11,7 @@ sms: {value: 132, published: sheets}
 clock: {value: 1785MHz, published: "FluidX3D benchmark table, 60.32 TFLOP/s in fp32"}
 gpcs: {value: [18, 18, 16, 16, 16, 16, 16, 8], assumed: as H100 SXM}
 l2_size: {value: 60MiB, assumed: as H200}
-memory_size: {value: 141GiB, published: fluid}
+memory_size: {value: 143156MiB, assumed: as H200}
 power_limit: {value: 600W, published: book}
 dram_pin_bandwidth: {value: 4800GB/s, published: fluid}
 rated_bf16: {value: 6.326TFLOP/s, assumed: "as H100 NVL, which has the same SMs and clock"}

@@ -6,10 +6,10 @@ extends: cc-8.7
 notes: >-
   Jetson AGX Orin 64GB in its highest power mode. The driver calls every Orin module "Orin", so a trace from
   a smaller one needs its own sms, clock and bandwidths.
-sms: {value: 16, published: deviceQuery output}
-clock: {value: 1300MHz, published: deviceQuery output}
+sms: {value: 16, assumed: what deviceQuery is said to print}
+clock: {value: 1300MHz, assumed: what deviceQuery is said to print}
 gpcs: {value: [8, 8], assumed: an even spread over 2 GPCs}
-l2_size: {value: 4MiB, published: deviceQuery output}
+l2_size: {value: 4MiB, assumed: what deviceQuery is said to print}
 launch_call: {value: 8us, assumed: a slow Arm host}
 bf16_peak: {value: 2TFLOP/s, assumed: 75% of A100's rate a cycle}
 l2_latency: {value: 250, assumed: as A40}

@@ -24,7 +24,7 @@ dram_copy_bandwidth: {value: 228GB/s, published: "ProjectPhysX/FluidX3D, benchma
 dram_pin_bandwidth: {value: 300GB/s, published: fluid}
 device_copy_bandwidth: {value: 114GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 247GB/s, assumed: as fast as reading}
-memory_size: {value: 24GiB, published: sheets}
+memory_size: {value: 22478MiB, published: query}
 power_limit: {value: 72W, published: sheets}
 rated_bf16: {value: 2.086TFLOP/s, published: sheets}
 product_fp32_share: {value: 0.305, published: operators}

@@ -11,7 +11,7 @@ sms: {value: 142, published: sheets}
 clock: {value: 2490MHz, published: "FluidX3D benchmark table, 90.52 TFLOP/s in fp32"}
 gpcs: {value: [12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 10], assumed: an even spread over 12 GPCs}
 l2_size: {value: 96MiB, assumed: as L40S}
-memory_size: {value: 48GiB, published: sheets}
+memory_size: {value: 45589MiB, assumed: as L40S}
 power_limit: {value: 300W, published: sheets}
 dram_pin_bandwidth: {value: 864GB/s, published: sheets}
 rated_bf16: {value: 1.275TFLOP/s, published: "Lightning-AI/pytorch-lightning, data sheets"}

@@ -26,7 +26,7 @@ dram_copy_bandwidth: {value: 794GB/s, assumed: "fitted to the L40 in RRZE-HPC/gp
 dram_pin_bandwidth: {value: 864GB/s, published: fluid}
 device_copy_bandwidth: {value: 398GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 845GB/s, assumed: as fast as reading}
-memory_size: {value: 48GiB, published: book}
+memory_size: {value: 45589MiB, published: query}
 power_limit: {value: 350W, published: book}
 rated_bf16: {value: 2.549TFLOP/s, published: book}
 product_tensor_share: {value: 1.04, published: operators}

@@ -26,7 +26,7 @@ dram_copy_bandwidth: {value: 831GB/s, published: "ProjectPhysX/FluidX3D, benchma
 dram_pin_bandwidth: {value: 936GB/s, published: fluid}
 device_copy_bandwidth: {value: 414GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 856GB/s, assumed: as fast as reading}
-memory_size: {value: 24GiB, published: sheets}
+memory_size: {value: 24154MiB, published: query}
 power_limit: {value: 350W, published: sheets}
 rated_bf16: {value: 0.8671TFLOP/s, published: mfu}
 int8_peak: {times: 4, of: bf16_peak, assumed: GeForce cards do not halve the int8 rate}

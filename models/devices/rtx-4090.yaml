@@ -28,7 +28,7 @@ dram_copy_bandwidth: {value: 886GB/s, published: "ProjectPhysX/FluidX3D, benchma
 dram_pin_bandwidth: {value: 1008GB/s, published: fluid}
 device_copy_bandwidth: {value: 442GB/s, assumed: half of what a copy kernel moves}
 memset_bandwidth: {value: 921GB/s, assumed: as fast as reading}
-memory_size: {value: 24GiB, published: sheets}
+memory_size: {value: 24210MiB, published: query}
 power_limit: {value: 450W, published: sheets}
 rated_bf16: {value: 1.291TFLOP/s, published: mfu}
 int8_peak: {times: 4, of: bf16_peak, assumed: GeForce cards do not halve the int8 rate}

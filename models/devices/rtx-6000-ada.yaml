@@ -13,7 +13,7 @@ sms: {value: 142, published: query}
 clock: {value: 2505MHz, published: query}
 gpcs: {value: [12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 10], assumed: an even spread over 12 GPCs}
 l2_size: {value: 96MiB, published: query}
-memory_size: {value: 48GiB, published: sheets}
+memory_size: {value: 48640MiB, published: query}
 power_limit: {value: 300W, published: sheets}
 dram_pin_bandwidth: {value: 960GB/s, published: query}
 rated_bf16: {value: 2.565TFLOP/s, published: "voidful/gpu-info-api, a quarter of the sparse fp8 rate"}

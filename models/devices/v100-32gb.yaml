@@ -4,6 +4,4 @@ title: Tesla V100-SXM2-32GB
 aliases: [Tesla V100-DGXS-32GB]
 extends: v100
 notes: V100 SXM2 with 32 GB.
-sources:
-  specs: gmasse/gpu-specs, data sheets
-memory_size: {value: 32GiB, published: specs}
+memory_size: {value: 32501MiB, assumed: what PyTorch is said to report}

@@ -3,6 +3,4 @@ name: v100-pcie-32gb
 title: Tesla V100-PCIE-32GB
 extends: v100-pcie
 notes: V100 as a PCIe card with 32 GB.
-sources:
-  specs: gmasse/gpu-specs, data sheets
-memory_size: {value: 32GiB, published: specs}
+memory_size: {value: 32501MiB, assumed: as V100 SXM2 with 32 GB}

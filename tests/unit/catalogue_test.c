@@ -200,6 +200,11 @@ static void check_consistency(const gs_profile *profile, const gs_embedded_file 
     EXPECT(profile, gpu->dram.read_bandwidth < gpu->dram_pin_bandwidth);
     EXPECT(profile, gpu->dram.read_bandwidth > 0.8 * gpu->dram_pin_bandwidth);
     EXPECT(profile, gpu->memory_size > 0 && gpu->power_limit > 0);
+    gs_document *written = gs_profile_to_document(profile);
+    gs_profile *copy = gs_profile_from_node(written->root, &gs_file_loader, &(gs_error){0});
+    EXPECT(profile, copy && !copy->warning); // no rate is impossible for its clock
+    gs_profile_free(copy);
+    gs_document_free(written);
 }
 
 static void parameters_agree_with_each_other(void **state) {
@@ -216,6 +221,7 @@ static void check_slice(const gs_profile *profile, const gs_embedded_file *file,
     const gs_device *slice = &profile->device;
     double share = (double)slice->l2_size / (double)whole.l2_size;
     EXPECT(profile, 8 * share == round(8 * share) && slice->sms < whole.sms);
+    EXPECT(profile, (double)slice->memory_size < 1.005 * share * (double)whole.memory_size);
     // A slice has to follow when its GPU is fitted anew.
     EXPECT(profile, fabs(slice->dram.read_bandwidth / whole.dram.read_bandwidth / share - 1) < 0.1);
     EXPECT(profile, fabs(slice->l2.read_bandwidth / whole.l2.read_bandwidth / share - 1) < 0.1);

@@ -106,6 +106,30 @@ static void only_a_geforce_card_takes_the_halved_tensor_rate(void **state) {
     (void)state;
     assert_true(made_up("NVIDIA GeForce Q7", 12, 84, 24).pipe_interval[GS_PIPE_TENSOR] == 32);
     assert_true(made_up("NVIDIA Q7", 12, 84, 24).pipe_interval[GS_PIPE_TENSOR] == 16);
+    gs_device_record small = {"NVIDIA RTX PRO 4000 Blackwell", 12, 70, 2.055e9, 672e9, 48 << 20,
+                              .memory_size = 24000LL << 20};
+    assert_near(device_of(&small, GS_NODE_MAP).rated_bf16, 1024 * small.clock, 0.01);
+}
+
+static void an_unknown_card_takes_no_cap_or_fitted_share_of_its_neighbour(void **state) {
+    (void)state;
+    gs_device_record ada = {"NVIDIA RTX 4500 Ada Generation", 8.9, 60, 2.58e9, 432e9, 48 << 20,
+                            .memory_size = 24LL << 30};
+    gs_device_record turing = {"Quadro RTX 8000", 7.5, 72, 1.77e9, 672e9, 6 << 20, .memory_size = 47LL << 30};
+    gs_device cards[] = {device_of(&ada, GS_NODE_MAP), device_of(&turing, GS_NODE_MAP)};
+    for (size_t i = 0; i < GS_COUNT_OF(cards); i++) {
+        assert_true(cards[i].power_limit == 0 && cards[i].library.fp32_share == 0);
+        assert_near(cards[i].peak_flops[GS_FLOP_BF16], 0.8 * 1024 * cards[i].clock, 0.02);
+    }
+    gs_device hopper = made_up("NVIDIA Q7", 9, 132, 79);
+    assert_true(hopper.power_limit == 700 && hopper.library.tensor_share == 0);
+}
+
+static void a_reported_memory_size_holds(void **state) {
+    (void)state;
+    assert_int_equal(device_named("l4").memory_size, 22478LL << 20);
+    assert_int_equal(made_up("NVIDIA L4", 8.9, 58, 23.5).memory_size, 47LL << 29); // as with ECC off
+    assert_int_equal(device_named("h200-1g.18gb").memory_size, 16LL << 30);
 }
 
 static void only_a_slice_has_the_memory_of_a_slice(void **state) {
@@ -183,6 +207,8 @@ int main(void) {
         cmocka_unit_test(an_unknown_gpu_has_the_memory_of_its_size_and_the_sms_of_its_like),
         cmocka_unit_test(only_what_an_unknown_gpu_reports_is_not_assumed),
         cmocka_unit_test(only_a_geforce_card_takes_the_halved_tensor_rate),
+        cmocka_unit_test(an_unknown_card_takes_no_cap_or_fitted_share_of_its_neighbour),
+        cmocka_unit_test(a_reported_memory_size_holds),
         cmocka_unit_test(only_a_slice_has_the_memory_of_a_slice),
         scratch_test(the_memory_clock_of_an_integrated_gpu_is_not_believed),
         cmocka_unit_test(device_query_gives_its_first_gpu),

@@ -60,9 +60,21 @@ static void the_slower_link_holds(void **state) {
     gs_device t4 = HOSTED(ON_H100, "host=pcie5-fast", "device=t4");
     assert_near(inward(t4), inward(device_named("t4")), 0);
     assert_true(t4.costs.launch_call < device_named("t4").costs.launch_call);
-    assert_near(inward(HOSTED(ON_H100, "host.pinned_in_bandwidth=50GB/s", "device=t4")), inward(t4), 0);
+    assert_near(inward(HOSTED(ON_H100, "host.pinned_in_bandwidth=50GB/s", "device=t4")), 14.08e9, 1e-6);
     assert_near(inward(HOSTED(ON_H100, "host=pcie3", "device=gb10")), inward(device_named("gb10")), 0);
     assert_near(inward(HOSTED(ON_H100, "host=integrated")), inward(device_named("h100")), 0);
+}
+
+static void a_higher_speed_never_gives_a_lower_one(void **state) {
+    (void)state;
+    static const char *const hosts[] = {"host=typical", "host=pcie4", "host=nvlink-c2c"};
+    static const double most[] = {58.3e9, 28.6e9, 50e9};
+    for (size_t i = 0; i < GS_COUNT_OF(hosts); i++)
+        for (int speed = 11; speed < 200; speed += 24) {
+            char setting[64];
+            snprintf(setting, sizeof setting, "host.pinned_in_bandwidth=%dGB/s", speed);
+            assert_near(inward(HOSTED(ON_H100, hosts[i], setting)), GS_MIN(speed * 1e9, most[i]), 1e-6);
+        }
 }
 
 static void what_is_set_beats_the_host(void **state) {
@@ -132,6 +144,7 @@ int main(void) {
         cmocka_unit_test(gpus_of_one_link_share_a_typical_host),
         cmocka_unit_test(every_listed_host_gives_all_its_parameters),
         cmocka_unit_test(the_slower_link_holds),
+        cmocka_unit_test(a_higher_speed_never_gives_a_lower_one),
         cmocka_unit_test(what_is_set_beats_the_host),
         scratch_test(a_calibration_keeps_its_host_and_can_lend_it),
         cmocka_unit_test(a_recorded_copy_follows_the_link_that_bounds_it),

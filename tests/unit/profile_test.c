@@ -5,7 +5,7 @@
 #include "io/yaml.h"
 #include "support/scenario.h"
 #include "support/scratch.h"
-#include "workload/profile.h"
+#include "workload/profile_ratios.h"
 
 #define MEASURED_CHIP                                                                                        \
     "compute_capability: 8.0\nsources: {sheet: The data sheet}\nclock: {value: 1GHz, published: sheet}\n"    \
@@ -77,7 +77,7 @@ static void a_calibration_takes_the_data_sheet_of_its_gpu_from_the_catalogue(voi
     (void)state;
     write_file("mine.yaml", "title: NVIDIA GeForce RTX 4090\ncompute_capability: 8.9\nbf16_peak: 1TFLOP/s");
     gs_profile *mine = open_profile("mine.yaml");
-    assert_true(mine->device.memory_size == 24LL << 30 && mine->device.power_limit == 450);
+    assert_true(mine->device.memory_size == 24210LL << 20 && mine->device.power_limit == 450);
     assert_int_equal(basis_of(mine, "power_limit"), GS_PUBLISHED);
     assert_near(mine->device.peak_flops[GS_FLOP_INT8], 4e12, 0);
     gs_profile_free(mine);
@@ -85,21 +85,91 @@ static void a_calibration_takes_the_data_sheet_of_its_gpu_from_the_catalogue(voi
     assert_true(device_named("small.yaml").memory_size == 0);
 }
 
-static void a_ratio_follows_a_profile_but_not_a_single_change(void **state) {
-    (void)state;
-    write_file("slow.yaml", "extends: a100\nbf16_peak: 1TFLOP/s");
-    assert_near(device_named("slow.yaml").peak_flops[GS_FLOP_TF32], 0.5e12, 0);
-    static const char change[] = "{extends: a100, bf16_peak: 1TFLOP/s}";
+static gs_profile *parse_profile(const char *yaml) {
     gs_error error;
-    gs_document *document = gs_yaml_read_text("change", change, strlen(change), &error);
-    gs_profile *changed = gs_profile_from_node(document->root, &gs_file_loader, &error);
-    gs_document *written = gs_profile_to_document(changed);
-    gs_profile *reread = gs_profile_from_node(written->root, &gs_file_loader, &error);
-    assert_near(reread->device.peak_flops[GS_FLOP_TF32], device_named("a100").peak_flops[GS_FLOP_TF32], 0);
-    gs_profile_free(changed);
-    gs_profile_free(reread);
+    gs_document *document = gs_yaml_read_text("map", yaml, strlen(yaml), &error);
+    gs_profile *profile = gs_profile_from_node(document->root, &gs_file_loader, &error);
+    if (!profile)
+        fail_msg("%s", error.message);
     gs_document_free(document);
+    return profile;
+}
+
+static double value_in(const char *yaml, const char *parameter) {
+    gs_profile *profile = parse_profile(yaml);
+    double value = gs_parameter_value(&profile->device, gs_find_parameter(parameter));
+    gs_profile_free(profile);
+    return value;
+}
+
+static void a_stored_profile_changes_only_what_it_names(void **state) {
+    (void)state;
+    static const char *const bases[] = {"extends: a100-80gb", "extends: rtx-4090, name: mine",
+                                        "resembles: rtx-5080", "compute_capability: 8.6"};
+    static const char *const changes[] = {"clock: 705MHz", "bf16_peak: 0.7TFLOP/s",
+                                          "dram_pin_bandwidth: 500GB/s", "dram_read_bandwidth: 400GB/s",
+                                          "l2_read_bandwidth: 999GB/s"};
+    for (size_t base = 0; base < GS_COUNT_OF(bases); base++)
+        for (size_t change = 0; change < GS_COUNT_OF(changes); change++) {
+            char yaml[128];
+            snprintf(yaml, sizeof yaml, "{%s}", bases[base]);
+            gs_profile *plain = parse_profile(yaml);
+            snprintf(yaml, sizeof yaml, "{%s, %s}", bases[base], changes[change]);
+            write_file("stored.yaml", yaml);
+            gs_device stored = device_named("stored.yaml");
+            int changed = 0;
+            for (const gs_parameter *p = gs_parameters; p < gs_parameters + gs_parameter_count; p++)
+                changed += gs_predates_ratios(p) && p->storage != GS_STORE_LIST &&
+                           gs_parameter_value(&stored, p) != gs_parameter_value(&plain->device, p);
+            assert_int_equal(changed, 1);
+            gs_profile_free(plain);
+        }
+    assert_near(value_in("{compute_capability: 8.6, clock: 1GHz}", "dram_read_bandwidth"), 3280e9, 0);
+    assert_near(value_in("{compute_capability: 8.6, clock: 1GHz}", "memset_bandwidth"), 2900e9, 0);
+}
+
+// As gpusim_device_set does it.
+static void a_written_profile_changes_only_what_is_edited(void **state) {
+    (void)state;
+    gs_profile *a100 = open_profile("a100");
+    gs_document *written = gs_profile_to_document(a100);
+    gs_node_remove(written->root, "clock");
+    gs_add_text(written, written->root, "clock", "100MHz");
+    gs_profile *slow = gs_profile_from_node(written->root, &gs_file_loader, &(gs_error){0});
+    assert_non_null(slow);
+    assert_memory_equal(slow->device.peak_flops, a100->device.peak_flops, sizeof a100->device.peak_flops);
+    gs_profile_free(a100);
+    gs_profile_free(slow);
     gs_document_free(written);
+}
+
+static void rates_follow_a_data_sheet_and_a_users_own_ratio(void **state) {
+    (void)state;
+    const char *sheet =
+        "{compute_capability: 8.9, clock: 2GHz, dram_pin_bandwidth: 1TB/s, rated_bf16: 1TFLOP/s}";
+    assert_near(value_in(sheet, "fp32_peak"), 512e9, 0);
+    assert_near(value_in(sheet, "fp8_peak"), 1.6e12, 0);
+    assert_near(value_in(sheet, "dram_read_bandwidth"), 920e9, 0);
+    assert_near(value_in("{extends: a30, rated_bf16: 2TFLOP/s}", "tf32_peak"),
+                value_in("{extends: a30, rated_bf16: 2TFLOP/s}", "bf16_peak") / 2, 1e-3);
+    assert_near(value_in("{extends: a100, bf16_peak: 1TFLOP/s}", "int8_peak"), 2e12, 0);
+    assert_near(value_in("{extends: a100-80gb, fp32_peak: {times: 4, of: clock}}", "fp32_peak"), 5.64e9, 0);
+    write_file("own.yaml", "extends: a100\nfp32_peak: {times: 4, of: clock}");
+    assert_near(value_in("{extends: own.yaml, clock: 1GHz}", "fp32_peak"), 4e9, 0);
+}
+
+static void the_peak_of_a_whole_gpu_opens_with_a_warning(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"{extends: rtx-3060, bf16_peak: 25TFLOP/s}", "bf16_peak is per SM"},
+        {"{extends: t4, fp32_peak: 8TFLOP/s}", "give 200 GFLOP/s for each of its 40 SMs"},
+        {"{extends: b200, fp4_peak: 9000TFLOP/s}", "fp4_peak is per SM"}};
+    for (size_t i = 0; i < GS_COUNT_OF(cases); i++) {
+        gs_profile *profile = parse_profile(cases[i][0]);
+        assert_non_null(profile->warning);
+        assert_contains(profile->warning, cases[i][1]);
+        gs_profile_free(profile);
+    }
 }
 
 static void extending_keeps_marks_and_resembling_drops_them(void **state) {
@@ -223,6 +293,9 @@ static void mistakes_have_a_place_and_a_cause(void **state) {
         {"sms: 4", "needs 'extends' or 'compute_capability'"},
         {"extends: h200\nsmss: 4", "p.yaml:2:1: unknown device key 'smss'; did you mean 'sms'?"},
         {"extends: h2000", "unknown device 'h2000'; did you mean 'h200'?"},
+        {"extends: h10", "did you mean 'h100'?"},
+        {"extends: pcie4", "'pcie4' is a host"},
+        {"compute_capability: 12.0\nsms: 70\nrated_bf16: 87.9TFLOP/s", "p.yaml:3:1: rated_bf16 is per SM"},
         {"extends: gone.yaml", "no device profile at gone.yaml"},
         {"extends: p.yaml", "in a circle"},
         {"extends: h200\nresembles: t4", "exclude each other"},
@@ -254,7 +327,10 @@ int main(void) {
         scratch_test(a_profile_builds_on_its_architecture),
         scratch_test(an_unknown_architecture_takes_the_nearest_as_assumed),
         scratch_test(extending_keeps_marks_and_resembling_drops_them),
-        scratch_test(a_ratio_follows_a_profile_but_not_a_single_change),
+        scratch_test(a_stored_profile_changes_only_what_it_names),
+        cmocka_unit_test(a_written_profile_changes_only_what_is_edited),
+        scratch_test(rates_follow_a_data_sheet_and_a_users_own_ratio),
+        cmocka_unit_test(the_peak_of_a_whole_gpu_opens_with_a_warning),
         scratch_test(a_calibration_takes_the_data_sheet_of_its_gpu_from_the_catalogue),
         scratch_test(a_stored_profile_gets_the_types_of_its_architecture_at_its_own_rates),
         scratch_test(nothing_measured_passes_to_another_gpu),

@@ -46,3 +46,6 @@ fp16_peak: {times: 256, of: clock, assumed: the pipe's rate at this clock}
 link: {value: pcie3, assumed: usual for this architecture}
 dram_read_bandwidth: {times: 0.85, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.92, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
+sm_bandwidth: {times: 49.298, of: clock, assumed: H100's bytes per cycle}
+device_copy_bandwidth: {times: 0.48, of: dram_copy_bandwidth, assumed: half of what a copy kernel moves}
+memset_bandwidth: {times: 0.98, of: dram_read_bandwidth, assumed: about as fast as reading}

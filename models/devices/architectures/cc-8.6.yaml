@@ -49,5 +49,8 @@ dram_latency: {value: 550, assumed: as A40}
 l2_copy_bandwidth: {times: 1.14, of: l2_read_bandwidth, assumed: A40's ratio of copying to reading}
 dram_read_bandwidth: {times: 0.92, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.97, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
+sm_bandwidth: {times: 49.298, of: clock, assumed: H100's bytes per cycle}
+device_copy_bandwidth: {times: 0.48, of: dram_copy_bandwidth, assumed: half of what a copy kernel moves}
+memset_bandwidth: {times: 0.98, of: dram_read_bandwidth, assumed: about as fast as reading}
 link: {value: pcie4, assumed: usual for this architecture}
 batched_fp32_tile: {value: 128, assumed: as compute capability 8.0}

@@ -43,3 +43,6 @@ link: {value: integrated, assumed: all GPUs of this architecture share the memor
 batched_fp32_tile: {value: 128, assumed: as compute capability 8.0}
 dram_read_bandwidth: {times: 0.86, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.91, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
+sm_bandwidth: {times: 49.298, of: clock, assumed: H100's bytes per cycle}
+device_copy_bandwidth: {times: 0.48, of: dram_copy_bandwidth, assumed: half of what a copy kernel moves}
+memset_bandwidth: {times: 0.98, of: dram_read_bandwidth, assumed: about as fast as reading}

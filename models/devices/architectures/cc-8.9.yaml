@@ -49,6 +49,9 @@ dram_latency: {value: 624, assumed: as L40}
 l2_copy_bandwidth: {times: 0.817, of: l2_read_bandwidth, assumed: L40's ratio of copying to reading}
 dram_read_bandwidth: {times: 0.92, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.95, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
+sm_bandwidth: {times: 49.298, of: clock, assumed: H100's bytes per cycle}
+device_copy_bandwidth: {times: 0.48, of: dram_copy_bandwidth, assumed: half of what a copy kernel moves}
+memset_bandwidth: {times: 0.98, of: dram_read_bandwidth, assumed: about as fast as reading}
 link: {value: pcie4, assumed: usual for this architecture}
 batched_fp32_tile: {value: 128, published: "kernel names in sitar-lab/NeuSight"}
 product_fixed_time: {value: 1.65us, assumed: as L40S}

@@ -40,6 +40,9 @@ fp16_peak: {times: 512, of: clock, assumed: the pipe's rate at this clock}
 l2_copy_bandwidth: {times: 0.91, of: l2_read_bandwidth, assumed: H100's ratio of copying to reading}
 dram_read_bandwidth: {times: 0.98, of: dram_pin_bandwidth, assumed: the usual share of the pin bandwidth in this architecture}
 dram_copy_bandwidth: {times: 0.95, of: dram_read_bandwidth, assumed: the usual ratio of copying to reading in this architecture}
+sm_bandwidth: {times: 49.298, of: clock, assumed: H100's bytes per cycle}
+device_copy_bandwidth: {times: 0.48, of: dram_copy_bandwidth, assumed: half of what a copy kernel moves}
+memset_bandwidth: {times: 0.98, of: dram_read_bandwidth, assumed: about as fast as reading}
 link: {value: pcie5, assumed: usual for this architecture}
 product_fixed_time: {value: 2.91us, assumed: as H100 SXM}
 attention_share: {value: 1, assumed: as H100 SXM}

@@ -105,7 +105,7 @@ dram_copy_slope: 0.4902
 dram_read_queueing: 0.03178
 dram_copy_queueing: 0.06996
 dram_pin_bandwidth: 3352GB/s
-sm_bandwidth: {times: 49.298, of: clock, assumed: H100's bytes per cycle}
+sm_bandwidth: 97.61GB/s
 warp_bytes_in_flight: 9554
 bulk_bytes_in_flight: {value: 16KiB, assumed: enough that latency does not bound tuned code}
 cache_line: {value: 128, assumed: four sectors of 32 bytes}
@@ -124,8 +124,8 @@ dram_delay_spread: 0.2316
 dram_scatter: 0.2338
 late_store_share: 0.1987
 copy_latency: 1us
-device_copy_bandwidth: {times: 0.48, of: dram_copy_bandwidth, assumed: half of what a copy kernel moves}
-memset_bandwidth: {times: 0.98, of: dram_read_bandwidth, assumed: about as fast as reading}
+device_copy_bandwidth: 1430GB/s
+memset_bandwidth: 2900GB/s
 copy_dram_share: {value: 0.95, assumed: a closed queue never quite fills}
 copy_kernel_threads: {value: 512, assumed: a typical block}
 inline_copy_bytes: {value: 64KiB, assumed: as older CUDA guides state}

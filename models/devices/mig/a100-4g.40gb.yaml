@@ -5,8 +5,7 @@ extends: a100-80gb
 notes: The MIG slice 4g.40gb of a100-80gb.
 sources:
   mig: NVIDIA's MIG user guide, supported profiles
-  listing: output of nvidia-smi mig -lgip
-sms: {value: 56, published: listing}
+sms: {value: 56, assumed: what nvidia-smi mig -lgip is said to list}
 gpcs: {value: [14, 14, 14, 14], assumed: an even spread}
 l2_size: {value: 20MiB, published: mig}
 l2_read_bandwidth: {value: 2687GB/s, assumed: 4/8 of the whole GPU}
@@ -16,4 +15,4 @@ dram_copy_bandwidth: {value: 946GB/s, assumed: 4/8 of the whole GPU}
 dram_pin_bandwidth: {value: 1020GB/s, assumed: 4/8 of the whole GPU}
 device_copy_bandwidth: {value: 434GB/s, assumed: 4/8 of the whole GPU}
 memset_bandwidth: {value: 888GB/s, assumed: 4/8 of the whole GPU}
-memory_size: {value: 40GiB, published: mig}
+memory_size: {value: 39.25GiB, assumed: what nvidia-smi mig -lgip is said to list}

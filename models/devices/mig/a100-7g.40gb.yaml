@@ -3,9 +3,6 @@ name: a100-7g.40gb
 title: NVIDIA A100-SXM4-40GB MIG 7g.40gb
 extends: a100-40gb
 notes: The MIG slice 7g.40gb of a100-40gb.
-sources:
-  listing: output of nvidia-smi mig -lgip
-  mig: NVIDIA's MIG user guide, supported profiles
-sms: {value: 98, published: listing}
+sms: {value: 98, assumed: what nvidia-smi mig -lgip is said to list}
 gpcs: {value: [14, 14, 14, 14, 14, 14, 14], assumed: an even spread}
-memory_size: {value: 40GiB, published: mig}
+memory_size: {value: 39.25GiB, assumed: what nvidia-smi mig -lgip is said to list}

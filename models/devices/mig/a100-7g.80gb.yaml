@@ -3,9 +3,6 @@ name: a100-7g.80gb
 title: NVIDIA A100-SXM4-80GB MIG 7g.80gb
 extends: a100-80gb
 notes: The MIG slice 7g.80gb of a100-80gb.
-sources:
-  listing: output of nvidia-smi mig -lgip
-  mig: NVIDIA's MIG user guide, supported profiles
-sms: {value: 98, published: listing}
+sms: {value: 98, assumed: what nvidia-smi mig -lgip is said to list}
 gpcs: {value: [14, 14, 14, 14, 14, 14, 14], assumed: an even spread}
-memory_size: {value: 80GiB, published: mig}
+memory_size: {value: 79GiB, assumed: a little less than the whole GPU}

@@ -4,12 +4,11 @@ title: NVIDIA B200 MIG 2g.45gb
 extends: b200
 notes: The MIG slice 2g.45gb of b200.
 sources:
-  listing: output of nvidia-smi mig -lgip
-  mig: NVIDIA's MIG user guide, supported profiles
+  listing: "nvidia-smi mig -lgip in NVIDIA/mig-parted#187"
 sms: {value: 36, published: listing}
 gpcs: {value: [18, 18], assumed: an even spread}
 l2_size: {value: 32384KiB, assumed: 2/8 of the whole GPU}
-memory_size: {value: 45GiB, published: mig}
+memory_size: {value: 44.25GiB, published: listing}
 l2_read_bandwidth: {value: 3864GB/s, assumed: 2/8 of the whole GPU}
 l2_copy_bandwidth: {value: 3516GB/s, assumed: 2/8 of the whole GPU}
 dram_read_bandwidth: {value: 1738GB/s, assumed: 2/8 of the whole GPU}

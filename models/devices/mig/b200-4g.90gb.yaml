@@ -3,12 +3,10 @@ name: b200-4g.90gb
 title: NVIDIA B200 MIG 4g.90gb
 extends: b200
 notes: The MIG slice 4g.90gb of b200.
-sources:
-  mig: NVIDIA's MIG user guide, supported profiles
 sms: {value: 72, assumed: about half of the GPU}
 gpcs: {value: [18, 18, 18, 18], assumed: an even spread}
 l2_size: {value: 64768KiB, assumed: 4/8 of the whole GPU}
-memory_size: {value: 90GiB, published: mig}
+memory_size: {value: 89.5GiB, assumed: what nvidia-smi mig -lgip is said to list}
 l2_read_bandwidth: {value: 7728GB/s, assumed: 4/8 of the whole GPU}
 l2_copy_bandwidth: {value: 7032GB/s, assumed: 4/8 of the whole GPU}
 dram_read_bandwidth: {value: 3477GB/s, assumed: 4/8 of the whole GPU}

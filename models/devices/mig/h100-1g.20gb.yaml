@@ -5,8 +5,7 @@ extends: h100-sxm
 notes: The MIG slice 1g.20gb of h100-sxm.
 sources:
   mig: NVIDIA's MIG user guide, supported profiles
-  listing: output of nvidia-smi mig -lgip
-sms: {value: 26, published: listing}
+sms: {value: 26, assumed: what nvidia-smi mig -lgip is said to list}
 gpcs: {value: [14, 12], assumed: an even spread}
 l2_size: {value: 12.5MiB, published: mig}
 l2_read_bandwidth: {value: 1932GB/s, assumed: 2/8 of the whole GPU}
@@ -16,4 +15,4 @@ dram_copy_bandwidth: {value: 783GB/s, assumed: 2/8 of the whole GPU}
 dram_pin_bandwidth: {value: 838GB/s, assumed: 2/8 of the whole GPU}
 device_copy_bandwidth: {value: 384GB/s, assumed: 2/8 of the whole GPU}
 memset_bandwidth: {value: 823GB/s, assumed: 2/8 of the whole GPU}
-memory_size: {value: 20GiB, published: mig}
+memory_size: {value: 20096MiB, assumed: what nvidia-smi mig -lgip is said to list}

@@ -5,8 +5,7 @@ extends: h100-sxm
 notes: The MIG slice 4g.40gb of h100-sxm.
 sources:
   mig: NVIDIA's MIG user guide, supported profiles
-  listing: output of nvidia-smi mig -lgip
-sms: {value: 64, published: listing}
+sms: {value: 64, assumed: what nvidia-smi mig -lgip is said to list}
 gpcs: {value: [16, 16, 16, 16], assumed: an even spread}
 l2_size: {value: 25MiB, published: mig}
 l2_read_bandwidth: {value: 3864GB/s, assumed: 4/8 of the whole GPU}
@@ -16,4 +15,4 @@ dram_copy_bandwidth: {value: 1566GB/s, assumed: 4/8 of the whole GPU}
 dram_pin_bandwidth: {value: 1676GB/s, assumed: 4/8 of the whole GPU}
 device_copy_bandwidth: {value: 769GB/s, assumed: 4/8 of the whole GPU}
 memset_bandwidth: {value: 1646GB/s, assumed: 4/8 of the whole GPU}
-memory_size: {value: 40GiB, published: mig}
+memory_size: {value: 39.5GiB, assumed: what nvidia-smi mig -lgip is said to list}

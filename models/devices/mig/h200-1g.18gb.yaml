@@ -4,12 +4,11 @@ title: NVIDIA H200 MIG 1g.18gb
 extends: h200
 notes: The MIG slice 1g.18gb of h200.
 sources:
-  listing: output of nvidia-smi mig -lgip
-  mig: NVIDIA's MIG user guide, supported profiles
+  listing: "nvidia-smi mig -lgip in NVIDIA/mig-parted#120"
 sms: {value: 16, published: listing}
 gpcs: {value: [16], assumed: an even spread}
 l2_size: {value: 7.5MiB, assumed: 1/8 of the whole GPU}
-memory_size: {value: 18GiB, published: mig}
+memory_size: {value: 16GiB, published: listing}
 l2_read_bandwidth: {value: 1163GB/s, assumed: 1/8 of the whole GPU}
 l2_copy_bandwidth: {value: 1032GB/s, assumed: 1/8 of the whole GPU}
 dram_read_bandwidth: {value: 594GB/s, assumed: 1/8 of the whole GPU}

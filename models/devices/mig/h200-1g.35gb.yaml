@@ -4,11 +4,11 @@ title: NVIDIA H200 MIG 1g.35gb
 extends: h200
 notes: The MIG slice 1g.35gb of h200.
 sources:
-  mig: NVIDIA's MIG user guide, supported profiles
-sms: {value: 26, assumed: as the same slice of an H100}
+  listing: "nvidia-smi mig -lgip in NVIDIA/mig-parted#120"
+sms: {value: 26, published: listing}
 gpcs: {value: [14, 12], assumed: an even spread}
 l2_size: {value: 15MiB, assumed: 2/8 of the whole GPU}
-memory_size: {value: 35GiB, published: mig}
+memory_size: {value: 32.25GiB, published: listing}
 l2_read_bandwidth: {value: 2326GB/s, assumed: 2/8 of the whole GPU}
 l2_copy_bandwidth: {value: 2065GB/s, assumed: 2/8 of the whole GPU}
 dram_read_bandwidth: {value: 1188GB/s, assumed: 2/8 of the whole GPU}

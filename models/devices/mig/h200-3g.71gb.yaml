@@ -4,11 +4,11 @@ title: NVIDIA H200 MIG 3g.71gb
 extends: h200
 notes: The MIG slice 3g.71gb of h200.
 sources:
-  mig: NVIDIA's MIG user guide, supported profiles
-sms: {value: 60, assumed: as the same slice of an H100}
+  listing: "nvidia-smi mig -lgip in NVIDIA/mig-parted#120"
+sms: {value: 60, published: listing}
 gpcs: {value: [16, 16, 14, 14], assumed: an even spread}
 l2_size: {value: 30MiB, assumed: 4/8 of the whole GPU}
-memory_size: {value: 71GiB, published: mig}
+memory_size: {value: 69.5GiB, published: listing}
 l2_read_bandwidth: {value: 4652GB/s, assumed: 4/8 of the whole GPU}
 l2_copy_bandwidth: {value: 4130GB/s, assumed: 4/8 of the whole GPU}
 dram_read_bandwidth: {value: 2375GB/s, assumed: 4/8 of the whole GPU}
