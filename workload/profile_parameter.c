@@ -198,7 +198,7 @@ static void add_parameter(gs_document *document, const gs_profile *profile, int 
         return;
     }
     gs_node *map = gs_add_map(document, document->root, parameter->name);
-    if (gs_can_write_ratio(profile, parameter)) {
+    if (note->ratio_of && gs_can_write_ratio(profile, parameter)) {
         add_quantity(document, map, "times", note->times, GS_UNIT_NUMBER);
         gs_add_text(document, map, "of", note->ratio_of->name);
     } else {

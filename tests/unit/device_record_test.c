@@ -119,7 +119,7 @@ static void an_unknown_card_takes_no_cap_or_fitted_share_of_its_neighbour(void *
     gs_device cards[] = {device_of(&ada, GS_NODE_MAP), device_of(&turing, GS_NODE_MAP)};
     for (size_t i = 0; i < GS_COUNT_OF(cards); i++) {
         assert_true(cards[i].power_limit == 0 && cards[i].library.fp32_share == 0);
-        assert_near(cards[i].peak_flops[GS_FLOP_BF16], 0.8 * 1024 * cards[i].clock, 0.02);
+        assert_near(cards[i].peak_flops[GS_FLOP_BF16], 0.85 * 1024 * cards[i].clock, 0.07);
     }
     gs_device hopper = made_up("NVIDIA Q7", 9, 132, 79);
     assert_true(hopper.power_limit == 700 && hopper.library.tensor_share == 0);

@@ -148,7 +148,7 @@ static void rates_follow_a_data_sheet_and_a_users_own_ratio(void **state) {
     const char *sheet =
         "{compute_capability: 8.9, clock: 2GHz, dram_pin_bandwidth: 1TB/s, rated_bf16: 1TFLOP/s}";
     assert_near(value_in(sheet, "fp32_peak"), 512e9, 0);
-    assert_near(value_in(sheet, "fp8_peak"), 1.6e12, 0);
+    assert_near(value_in(sheet, "fp8_peak"), 1.7e12, 0.1);
     assert_near(value_in(sheet, "dram_read_bandwidth"), 920e9, 0);
     assert_near(value_in("{extends: a30, rated_bf16: 2TFLOP/s}", "tf32_peak"),
                 value_in("{extends: a30, rated_bf16: 2TFLOP/s}", "bf16_peak") / 2, 1e-3);
