@@ -95,18 +95,21 @@ static bool assign_price(const gs_price *price, gs_comparison *comparison, gs_er
     gs_error ignored; // the name may be that of a device which a scenario describes itself
     gs_profile *profile = gs_profile_open(price->device, &gs_file_loader, &ignored);
     const char *name = profile ? profile->device.name : price->device;
-    bool used = false;
+    bool used = false, repeated = false;
     for (size_t i = 0; i < comparison->sides.count; i++) {
         gs_side *side = &comparison->sides.items[i];
         bool matches = !side->error && !strcasecmp(name, side->run.model->device.name);
+        repeated |= matches && !isnan(side->price);
         if (matches)
             side->price = price->hourly;
         used |= matches || side->error;
     }
     if (!used)
         gs_fail(error, "--price names '%.200s', which is none of the GPUs compared", name);
+    if (repeated)
+        gs_fail(error, "--price names %.200s twice; give each GPU one price", name);
     gs_profile_free(profile);
-    return used;
+    return used && !repeated;
 }
 
 // The count is that of the batch before any scaling, as the trace's steps and peak memory are.

@@ -122,6 +122,7 @@ static void write_results(gs_json *json, const gs_comparison *comparison, const 
             gs_json_close_object(json);
         }
     }
+    gs_json_number(json, "unexplained_delay_share", side->delay_share);
     gs_json_number(json, "block_time_share", side->fixed_share);
     gs_json_integer(json, "assumed_figures", gs_assumed_parameters_of(side->run.outcome).count);
     gs_json_number(json, "unknown_bottleneck_share", gs_unknown_bottleneck_share(side));

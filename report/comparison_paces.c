@@ -98,6 +98,10 @@ static const char *how_found(gs_arena *arena, const gs_model *model) {
     case GS_ITERATIONS_OUTDATED:
         return "a 'steps' that no longer matches its launches, so the whole run counts; pass --steps.";
     default:
+        if (model->jobs.count > 1)
+            return gs_arena_format(
+                arena, "%zu jobs, whose steps and requests do not add up, so the whole run counts.",
+                model->jobs.count);
         return "no steps that could be found, so the whole run counts; if it has several, pass --steps.";
     }
 }
@@ -163,6 +167,14 @@ static bool has_marks(const gs_comparison *comparison) {
     return found;
 }
 
+// Jobs may come from several files, of which a side names only the first.
+static const char *workload_label(const gs_comparison *comparison, const gs_side *side) {
+    const gs_side *first = comparison->sides.items, *last = first + comparison->sides.count - 1;
+    return side->run.model->jobs.count > 1 && first->variants == last->variants
+               ? "The workload"
+               : gs_file_label(comparison, side);
+}
+
 static void print_notes(const gs_page *page, const gs_comparison *comparison) {
     gs_arena arena = {0};
     const gs_variants *described = NULL;
@@ -182,7 +194,7 @@ static void print_notes(const gs_page *page, const gs_comparison *comparison) {
         } else if (side->variants != described) {
             described = side->variants;
             has_steps |= side->run.model->iterations.count > 0;
-            gs_print_paragraph(page, "- ", "%s has %s", gs_file_label(comparison, side),
+            gs_print_paragraph(page, "- ", "%s has %s", workload_label(comparison, side),
                                how_found(&arena, side->run.model));
             print_changed_memory(page, side->run.model);
         }

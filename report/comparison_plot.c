@@ -31,21 +31,27 @@ static gs_plot_point point_of(chart *c, const gs_side *side, gs_condition condit
 }
 
 static gs_plot_series series_of(chart *c, const gs_side *side, size_t position) {
-    size_t count = side->error ? 0 : GS_MIN((size_t)c->comparison->condition_count, GS_WITHOUT_HOST + 1);
+    bool has_place = !side->error && !(c->by_cost && isnan(side->price));
+    size_t count = !has_place ? 0 : GS_MIN((size_t)c->comparison->condition_count, GS_WITHOUT_HOST + 1);
     gs_plot_point *points = gs_arena_allocate(&c->arena, count, sizeof *points);
     for (size_t condition = 0; condition < count; condition++) // the hollow mark lies below
         points[count - 1 - condition] = point_of(c, side, (gs_condition)condition, position);
-    const char *why_not = side->error                        ? " (cannot run)"
-                          : !gs_is_eligible(side)            ? " (does not fit)"
-                          : c->by_cost && isnan(side->price) ? " (no price)"
-                                                             : "";
+    const char *why_not = side->error             ? " (cannot run)"
+                          : !has_place            ? " (no price)"
+                          : !gs_is_eligible(side) ? " (does not fit)"
+                                                  : "";
     const char *name =
         gs_fit_name(&c->arena, gs_side_label(&c->arena, c->comparison, side), *why_not ? 17 : 32);
-    return (gs_plot_series){gs_arena_format(&c->arena, "%s%s", name, why_not), points, *why_not ? 0 : count};
+    return (gs_plot_series){gs_arena_format(&c->arena, "%s%s", name, why_not), points, count,
+                            .crossed_out = !gs_is_eligible(side)};
 }
 
 void gs_write_comparison_svg(FILE *stream, const gs_comparison *comparison) {
-    chart c = {.comparison = comparison, .by_cost = comparison->verdicts[GS_AS_IS][GS_BY_COST].best};
+    int prices = 0;
+    GS_EACH_SIDE (side, comparison) {
+        prices += !side->error && !isnan(side->price);
+    }
+    chart c = {.comparison = comparison, .by_cost = prices > 1};
     c.unit = gs_cost_unit_of(&c.arena, comparison);
     size_t count = comparison->sides.count;
     gs_plot_series *series = gs_arena_allocate(&c.arena, count, sizeof *series);

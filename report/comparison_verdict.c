@@ -133,6 +133,19 @@ static const char *of_uncertain_memory(const writer *w) {
                      list_names(w, &doubtful), need.changed, gs_show_quantity(need.most, GS_UNIT_BYTES).text);
 }
 
+static const char *of_delays(const writer *w) {
+    GS_EACH_SIDE (side, w->comparison) {
+        if (side->delay_share >= GS_NOTABLE_DELAY)
+            return gs_arena_format(w->arena,
+                                   "%s is idle for no recorded reason for %s of its time: the trace may lack "
+                                   "kernels, or another process may have had the GPU. "
+                                   "The times keep that delay on every GPU, and the ranges also allow for "
+                                   "its changing as kernels do. ",
+                                   label(w, side), gs_show_percent(side->delay_share).text);
+    }
+    return "";
+}
+
 static const char *of_profiler(const writer *w) {
     const gs_side *side = gs_side_slowed_by_profiler(w->comparison);
     return !side ? ""
@@ -162,8 +175,9 @@ const char *gs_verdict_text(gs_arena *arena, const gs_comparison *comparison, gs
     if (!comparison->verdicts[condition][GS_BY_SPEED].best)
         return gs_arena_format(arena, "%sNone is left to choose.", memory);
     const char *lead =
-        condition == GS_AS_IS          ? gs_arena_format(arena, "%s%s%s", memory, of_uncertain_memory(&w),
-                                                comparison->condition_count > 1 ? of_host(&w) : "")
+        condition == GS_AS_IS
+            ? gs_arena_format(arena, "%s%s%s%s", memory, of_uncertain_memory(&w), of_delays(&w),
+                              comparison->condition_count > 1 ? of_host(&w) : "")
         : condition == GS_WITHOUT_HOST ? "With the host out of the way, "
                                        : "That keeps the collectives' recorded times, which include waiting "
                                          "for the other ranks and their hosts. If they took no time either, ";

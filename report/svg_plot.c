@@ -160,6 +160,8 @@ static void draw_dot(canvas *c, size_t series, double x, double y, const char *l
         fputs("</title>", c->stream);
     }
     fputs("</path>\n", c->stream);
+    if (c->plot->series[series].crossed_out)
+        fprintf(c->stream, "<path class='bar' d='M%.1f %.1fm-7-7l14 14m0-14l-14 14'/>\n", x, y);
 }
 
 static void draw_line(canvas *c, const gs_plot_series *series) {
@@ -212,9 +214,11 @@ static void draw_legend(canvas *c) {
             draw_text(c, x, y + 4, 0, "", rest, NAME_COLUMNS);
             return;
         }
-        fprintf(c->stream, "<g class='c%zu'>", s % COLOURS);
-        draw_dot(c, s, x, y, NULL, false);
-        fputs("</g>\n", c->stream);
+        if (c->plot->series[s].count) {
+            fprintf(c->stream, "<g class='c%zu'>", s % COLOURS);
+            draw_dot(c, s, x, y, NULL, false);
+            fputs("</g>\n", c->stream);
+        }
         draw_text(c, x + 12, y + 4, 0, "", c->plot->series[s].name, NAME_COLUMNS);
         y += ROW;
     }

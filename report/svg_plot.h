@@ -18,6 +18,7 @@ typedef struct gs_plot_series {
     const char *name; // for the legend; may be null
     const gs_plot_point *points;
     size_t count;
+    bool crossed_out; // each of its marks
 } gs_plot_series;
 
 typedef struct gs_plot {

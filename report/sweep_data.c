@@ -57,6 +57,10 @@ static void write_json_point(gs_json *json, const gs_sweep_plan *plan, const gs_
         write_json_number(json, key_of(&arena, metric), in_key_unit(metric, point->values[i]));
     }
     gs_json_close_object(json);
+    if (!isnan(point->low)) {
+        write_json_number(json, "range_low", in_key_unit(plan->metrics.items, point->low));
+        write_json_number(json, "range_high", in_key_unit(plan->metrics.items, point->high));
+    }
     gs_json_text(json, "bound", point->bound);
     gs_json_bool(json, "bound_inferred", point->inferred);
     if (point->error) {
@@ -78,6 +82,13 @@ void gs_write_sweep_json(FILE *stream, const gs_sweep *sweep) {
     gs_json_text(&json, "metric", key_of(&arena, &sweep->plan->metrics.items[0]));
     gs_json_integer(&json, "points_in_study", sweep->whole_count);
     gs_json_number(&json, "best", sweep->best ? (double)sweep->best->index : NAN);
+    if (sweep->close_to_best) {
+        gs_json_open_array(&json, "as_good");
+        for (int64_t i = 0; i < sweep->count; i++)
+            if (sweep->points[i].close_to_best)
+                gs_json_integer(&json, NULL, sweep->points[i].index);
+        gs_json_close_array(&json);
+    }
     gs_json_open_array(&json, "points");
     for (int64_t i = 0; i < sweep->count; i++)
         write_json_point(&json, sweep->plan, &sweep->points[i]);
@@ -87,7 +98,8 @@ void gs_write_sweep_json(FILE *stream, const gs_sweep *sweep) {
     gs_arena_release(&arena);
 }
 
-static void write_csv_row(gs_csv *csv, const gs_sweep_plan *plan, const gs_sweep_point *point) {
+static void write_csv_row(gs_csv *csv, const gs_sweep *sweep, const gs_sweep_point *point) {
+    const gs_sweep_plan *plan = sweep->plan;
     gs_arena arena = {0};
     gs_csv_number(csv, (double)point->index);
     for (size_t i = 0; i < plan->axes.count; i++) {
@@ -102,6 +114,10 @@ static void write_csv_row(gs_csv *csv, const gs_sweep_plan *plan, const gs_sweep
         gs_csv_number(csv, in_key_unit(&plan->metrics.items[i], point->values[i]));
     gs_csv_text(csv, point->bound);
     gs_csv_text(csv, point->error);
+    if (sweep->may_forecast) {
+        gs_csv_number(csv, in_key_unit(plan->metrics.items, point->low));
+        gs_csv_number(csv, in_key_unit(plan->metrics.items, point->high));
+    }
     gs_csv_end_row(csv);
     gs_arena_release(&arena);
 }
@@ -117,8 +133,12 @@ void gs_write_sweep_csv(FILE *stream, const gs_sweep *sweep) {
         gs_csv_text(&csv, key_of(&arena, &plan->metrics.items[i]));
     gs_csv_text(&csv, "bound");
     gs_csv_text(&csv, "error");
+    if (sweep->may_forecast) {
+        gs_csv_text(&csv, "range_low");
+        gs_csv_text(&csv, "range_high");
+    }
     gs_csv_end_row(&csv);
     for (int64_t i = 0; i < sweep->count; i++)
-        write_csv_row(&csv, plan, &sweep->points[i]);
+        write_csv_row(&csv, sweep, &sweep->points[i]);
     gs_arena_release(&arena);
 }

@@ -63,6 +63,7 @@ static gs_plot_point plot_point(sweep_plot *p, const gs_sweep_point *point) {
                            .label = gs_arena_format(&p->arena, "%s: %s",
                                                     gs_sweep_settings(&p->arena, plan, point->index),
                                                     gs_show_metric(metric, point->values[0]).text),
+                           .y_range = {point->low, point->high},
                            .marked = point == p->sweep->best};
 }
 

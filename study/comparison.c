@@ -78,6 +78,37 @@ static bool find_range(gs_side *side, gs_error *error) {
     return true;
 }
 
+static void stretch_ranges(const gs_comparison *comparison, gs_side *side, const gs_delay_doubt *doubt) {
+    side->delay_share = doubt->share;
+    side->delay_shift = gs_delay_shift(doubt, doubt->changes.span, side->span.likely);
+    side->span = gs_stretched_range(side->span, side->delay_shift);
+    double change = comparison->by_step ? doubt->changes.step : doubt->changes.span;
+    for (gs_pace *pace = side->paces; pace < side->paces + comparison->condition_count; pace++) {
+        pace->delay_shift = gs_delay_shift(doubt, change, pace->step.likely);
+        pace->step = gs_stretched_range(pace->step, pace->delay_shift);
+    }
+}
+
+// On all sides or on none, since it is their ratios that count.
+static void allow_for_delays(gs_comparison *comparison) {
+    bool possible = false, notable = false;
+    GS_EACH_SIDE (side, comparison) {
+        possible |= !side->error && gs_may_have_notable_delays(side->run.outcome);
+    }
+    gs_side *sides = comparison->sides.items;
+    gs_delay_doubt *doubts = gs_arena_allocate(&comparison->arena, comparison->sides.count, sizeof *doubts);
+    for (size_t i = 0; possible && i < comparison->sides.count; i++) {
+        if (sides[i].error)
+            continue;
+        doubts[i] =
+            gs_delay_doubt_of(sides[i].run.outcome, sides[i].inference, gs_run_options_of(sides[i].variants));
+        notable |= doubts[i].share >= GS_NOTABLE_DELAY;
+    }
+    for (size_t i = 0; notable && i < comparison->sides.count; i++)
+        if (!sides[i].error)
+            stretch_ranges(comparison, &sides[i], &doubts[i]);
+}
+
 static const char *device_setting(gs_arena *arena, const gs_side *side) {
     return side->device ? gs_arena_format(arena, "device=%s", side->device) : NULL;
 }
@@ -125,6 +156,7 @@ bool gs_compare(gs_comparison *comparison, const gs_listener *listener, gs_error
                               listener, side->sensitivities);
     }
     gs_time_conditions(comparison, listener);
+    allow_for_delays(comparison);
     return true;
 }
 

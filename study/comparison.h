@@ -1,6 +1,9 @@
 // Workloads or GPUs side by side. The first side is the baseline of the others.
 #pragma once
 
+#include <math.h>
+
+#include "study/delay_doubt.h"
 #include "study/host_doubt.h"
 #include "study/sensitivity.h"
 
@@ -31,6 +34,11 @@ static inline gs_likely_range gs_scaled_range(gs_likely_range range, double fact
     return (gs_likely_range){range.likely * factor, range.low * factor, range.high * factor};
 }
 
+// Moves the end on the side of the logarithm `shift`.
+static inline gs_likely_range gs_stretched_range(gs_likely_range range, double shift) {
+    return (gs_likely_range){range.likely, range.low * exp(fmin(shift, 0)), range.high * exp(fmax(shift, 0))};
+}
+
 // Each takes away more of what a faster GPU does not shorten.
 typedef enum gs_condition {
     GS_AS_IS,
@@ -50,6 +58,7 @@ typedef struct gs_pace {
     gs_likely_range step;    // its time
     gs_likely_range speedup; // over the baseline
     gs_likely_range cost;    // of a step; not a number without a price
+    double delay_shift; // the logarithm by which unexplained delays have moved one end of `step` and `cost`
     bool close_to_baseline[GS_CRITERION_COUNT], close_to_best[GS_CRITERION_COUNT]; // too close to call
 } gs_pace;
 
@@ -65,6 +74,8 @@ typedef struct gs_side {
     gs_variant_run run;
     gs_inference *inference;
     gs_likely_range span, speedup; // of the whole run
+    double delay_share,
+        delay_shift; // of the span, as in gs_delay_doubt and gs_pace; 0 unless notable on some side
     gs_pace paces[GS_CONDITION_COUNT];
     gs_spent spent[GS_SPENT_COUNT];     // largest first
     gs_sensitivity *sensitivities;      // gs_sensitivity_count of them, greatest first; null if not asked for

@@ -21,6 +21,7 @@ typedef enum metric_id {
     THROUGHPUT,
     TURNAROUND,
     FAIRNESS,
+    SPAN_PER_BATCH,
     METRIC_COUNT
 } metric_id;
 
@@ -47,6 +48,8 @@ const gs_metric_kind gs_metric_kinds[] = {
     [TURNAROUND] = {"turnaround", "normalised turnaround: the jobs' mean slowdown", .needs_alone = true},
     [FAIRNESS] = {"fairness", "the least progress over the greatest", .more_is_better = true,
                   .needs_alone = true},
+    [SPAN_PER_BATCH] = {"span_per_batch", "the span over scale_batch: the time per unit of batch",
+                        .unit = GS_UNIT_TIME},
 };
 const int gs_metric_kind_count = METRIC_COUNT;
 
@@ -142,6 +145,21 @@ static double value_of_jobs(metric_id id, const gs_metric *metric, const gs_outc
     return worst;
 }
 
+static double common_batch_scale(const gs_model *model) {
+    for (size_t i = 1; i < model->jobs.count; i++)
+        if (model->jobs.items[i].change.batch_scale != model->jobs.items->change.batch_scale)
+            return NAN;
+    return model->jobs.items->change.batch_scale;
+}
+
+gs_metric_basis gs_basis_of_metric(const gs_metric *metric) {
+    metric_id id = (metric_id)(metric->kind - gs_metric_kinds);
+    if (id == SPAN || id == MAKESPAN || id == SPAN_PER_BATCH)
+        return GS_FOLLOWS_SPAN;
+    bool of_all_launches = !metric->subject && (id == TIME || id == KERNEL_TIME || id == TIME_PER_BLOCK);
+    return of_all_launches ? GS_FOLLOWS_KERNEL_TIME : GS_FOLLOWS_NEITHER;
+}
+
 double gs_metric_value(const gs_metric *metric, const gs_outcome *outcome) {
     metric_id id = (metric_id)(metric->kind - gs_metric_kinds);
     if (metric->kind->scope == GS_METRIC_OF_KERNELS)
@@ -150,6 +168,8 @@ double gs_metric_value(const gs_metric *metric, const gs_outcome *outcome) {
         return value_of_jobs(id, metric, outcome);
     if (id == SPAN || id == MAKESPAN)
         return (double)(id == SPAN ? outcome->span : outcome->totals.last_end);
+    if (id == SPAN_PER_BATCH)
+        return (double)outcome->span / common_batch_scale(outcome->model);
     const gs_sharing *sharing = &outcome->sharing;
     if (!sharing->parties)
         return NAN;

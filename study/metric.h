@@ -34,5 +34,14 @@ bool gs_parse_metric(gs_arena *arena, const char *text, gs_metric *metric, gs_er
 bool gs_check_metric(const gs_metric *metric, const gs_model *model, gs_error *error);
 // Not a number if nothing that it is about ran.
 double gs_metric_value(const gs_metric *metric, const gs_outcome *outcome);
+
+// The time with a range to which a metric is proportional.
+typedef enum gs_metric_basis {
+    GS_FOLLOWS_NEITHER,
+    GS_FOLLOWS_SPAN,
+    GS_FOLLOWS_KERNEL_TIME
+} gs_metric_basis;
+
+gs_metric_basis gs_basis_of_metric(const gs_metric *metric);
 // The kernel with the most time among those that the metric is about; null if none ran.
 const gs_kernel_totals *gs_top_kernel(const gs_metric *metric, const gs_outcome *outcome);

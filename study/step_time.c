@@ -1,5 +1,7 @@
 #include "study/step_time.h"
 
+#include <math.h>
+
 static void note_launch(void *context, const gs_launch_record *launch) {
     gs_step_clock *clock = context;
     GS_PUSH(clock->starts, launch->op.start);
@@ -32,9 +34,11 @@ static double mean_step(gs_step_clock *clock, const gs_iterations *iterations) {
     return ((double)GS_MAX(ends[done - 1] - starts[iterations->before], 1) + gap) / (double)iterations->count;
 }
 
+// The span lacks the wait after the last request, so it would put a GPU ahead of their schedule.
 double gs_time_per_step(gs_step_clock *clock, const gs_iterations *iterations, gs_time span) {
-    return needs_launches(iterations) ? mean_step(clock, iterations)
-                                      : (double)span / (double)GS_MAX(iterations->count, 1);
+    return needs_launches(iterations)
+               ? mean_step(clock, iterations)
+               : fmax((double)span / (double)GS_MAX(iterations->count, 1), iterations->arrival_interval);
 }
 
 void gs_release_step_clock(gs_step_clock *clock) {

@@ -10,16 +10,24 @@ typedef struct gs_sweep_point {
     gs_time span;
     const char *bound; // of the first metric's kernel with the most time; null if there is none
     bool inferred;     // that kernel is a measured one
+    bool planned;      // or an operator with no measurement
     bool assumed;      // it rests on assumed parameters of its device
     bool stand_in;     // it rests on an fp16 rate for work in bf16
     gs_memory_fit memory_fit;
     double *values; // one for each metric; not a number where it has none
+
+    uint64_t gpu;       // a hash of its name
+    bool is_forecast;   // some kernel's time is predicted for another GPU, type or size, or from its shape
+    bool has_delays;    // a notable share of its span is a trace's unexplained delay
+    double low, high;   // of a forecast, the range of the first metric; else not a number
+    bool close_to_best; // it is on another GPU, and too close to call
 } gs_sweep_point;
 
 typedef struct gs_sweep {
     const gs_sweep_plan *plan;
     int64_t whole_count; // over all shards
-    int64_t count, failures;
+    bool may_forecast;   // the workload has measured kernels or operators; the same in every shard
+    int64_t count, failures, close_to_best;
     gs_sweep_point *points;
     const gs_sweep_point *best; // null if no point has a value and may fit in memory
     gs_arena arena;

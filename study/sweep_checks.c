@@ -97,7 +97,7 @@ static gs_model *find_good_point(gs_arena *arena, const gs_variants *variants, c
 }
 
 bool gs_check_sweep(const gs_variants *variants, const gs_sweep_plan *plan, const gs_listener *listener,
-                    gs_error *error) {
+                    bool *may_forecast, gs_error *error) {
     gs_arena arena = {0};
     bool good = true, same_cause = true;
     for (size_t i = 0; i < plan->axes.count && good; i++)
@@ -109,6 +109,8 @@ bool gs_check_sweep(const gs_variants *variants, const gs_sweep_plan *plan, cons
     for (size_t i = 0; i < plan->metrics.count && model && good; i++)
         good = gs_check_metric(&plan->metrics.items[i], model, error);
     if (model && good) {
+        for (size_t i = 0; i < model->kernels.count; i++)
+            *may_forecast |= model->kernels.items[i].measured != NULL;
         warn_of_unequal_work(&arena, variants, plan, index, model, listener);
         gs_warn_of_changed_tiles(variants, plan, index, model, listener);
     }

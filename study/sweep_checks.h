@@ -4,5 +4,6 @@
 #include "study/sweep_plan.h"
 
 // Also gives the workload's warnings, once, and fills the cache of inferred work.
+// Sets `*may_forecast` if the workload has measured kernels or operators.
 bool gs_check_sweep(const gs_variants *variants, const gs_sweep_plan *plan, const gs_listener *listener,
-                    gs_error *error);
+                    bool *may_forecast, gs_error *error);

@@ -27,23 +27,31 @@ static bool check_axes(const gs_sweep_plan *plan, gs_error *error) {
     return true;
 }
 
+static bool varies(const gs_sweep_plan *plan, const char *path) {
+    for (size_t i = 0; i < plan->axes.count; i++)
+        if (!strcmp(plan->axes.items[i].path, path))
+            return true;
+    return false;
+}
+
+static bool add_metric(gs_sweep_plan *plan, const char *name, gs_error *error) {
+    gs_metric metric;
+    if (!gs_parse_metric(&plan->arena, name, &metric, error))
+        return false;
+    GS_PUSH(plan->metrics, metric);
+    return true;
+}
+
 bool gs_complete_sweep_plan(gs_sweep_plan *plan, gs_error *error) {
     if (!check_axes(plan, error))
         return false;
     if (plan->metrics.count)
         return true;
-    static const char *const usual[] = {"span", "throughput", "turnaround", "fairness"};
-    size_t count = 1;
-    for (size_t i = 0; i < plan->axes.count; i++)
-        if (!strcmp(plan->axes.items[i].path, "policy"))
-            count = GS_COUNT_OF(usual);
-    for (size_t i = 0; i < count; i++) {
-        gs_metric metric;
-        if (!gs_parse_metric(&plan->arena, usual[i], &metric, error))
-            return false;
-        GS_PUSH(plan->metrics, metric);
-    }
-    return true;
+    return (!varies(plan, "scale_batch") || add_metric(plan, "span_per_batch", error)) &&
+           add_metric(plan, "span", error) &&
+           (!varies(plan, "policy") ||
+            (add_metric(plan, "throughput", error) && add_metric(plan, "turnaround", error) &&
+             add_metric(plan, "fairness", error)));
 }
 
 int64_t gs_count_sweep_points(const gs_sweep_plan *plan) {

@@ -51,12 +51,33 @@ static gs_likely_range ratio_with_host(const gs_side *first, gs_likely_range num
         ratio, (gs_likely_range){1, exp(fmin(fmin(faster, slower), 0)), exp(fmax(fmax(faster, slower), 0))});
 }
 
+static gs_likely_range unstretched(gs_likely_range range, double shift) {
+    return (gs_likely_range){range.likely, range.low / exp(fmin(shift, 0)), range.high / exp(fmax(shift, 0))};
+}
+
+// The unexplained delays of one trace stay on both sides, or change on both.
+static gs_likely_range with_delays(gs_likely_range ratio, bool of_one_trace, double above, double below) {
+    return of_one_trace ? gs_stretched_range(ratio, above - below)
+                        : gs_stretched_range(gs_stretched_range(ratio, above), -below);
+}
+
 gs_likely_range gs_ratio_between(const gs_side *numerator, const gs_side *denominator, gs_condition condition,
                                  gs_criterion criterion) {
-    gs_likely_range above = value_of(numerator, condition, criterion),
-                    below = value_of(denominator, condition, criterion);
-    return condition == GS_AS_IS ? ratio_with_host(numerator, above, denominator, below)
-                                 : gs_ratio_of(above, below);
+    double shift_above = numerator->paces[condition].delay_shift,
+           shift_below = denominator->paces[condition].delay_shift;
+    gs_likely_range above = unstretched(value_of(numerator, condition, criterion), shift_above),
+                    below = unstretched(value_of(denominator, condition, criterion), shift_below);
+    gs_likely_range ratio = condition == GS_AS_IS ? ratio_with_host(numerator, above, denominator, below)
+                                                  : gs_ratio_of(above, below);
+    return with_delays(ratio, numerator->variants == denominator->variants, shift_above, shift_below);
+}
+
+static gs_likely_range ratio_of_spans(const gs_side *numerator, const gs_side *denominator) {
+    gs_likely_range ratio =
+        ratio_with_host(numerator, unstretched(numerator->span, numerator->delay_shift), denominator,
+                        unstretched(denominator->span, denominator->delay_shift));
+    return with_delays(ratio, numerator->variants == denominator->variants, numerator->delay_shift,
+                       denominator->delay_shift);
 }
 
 double gs_share_lost_to_host(const gs_comparison *comparison, const gs_side *side) {
@@ -120,8 +141,7 @@ void gs_judge(gs_comparison *comparison) {
     GS_EACH_SIDE (side, comparison) {
         if (side->error)
             continue;
-        side->speedup = side == baseline ? (gs_likely_range){1, 1, 1}
-                                         : ratio_with_host(baseline, baseline->span, side, side->span);
+        side->speedup = side == baseline ? (gs_likely_range){1, 1, 1} : ratio_of_spans(baseline, side);
         for (int condition = 0; condition < comparison->condition_count; condition++)
             set_against_baseline(side, baseline, condition);
     }

@@ -15,6 +15,18 @@ static bool read_sizes(gs_compiler *compiler, const gs_node *list, gs_iterations
     return true;
 }
 
+// A program of copies alone has no launches to count.
+static bool read_count(gs_compiler *compiler, const gs_node *node, gs_iterations *iterations) {
+    long long launches = compiler->model->launch_count;
+    return gs_read_int64(node, 1, GS_MAX_REPEAT, &iterations->count, compiler->error) &&
+           (!launches || iterations->count <= launches ||
+            gs_fail_at(
+                compiler->error, node->place,
+                "%lld steps are more than the kernel launches, of which there are %lld; give the steps that "
+                "this workload holds",
+                (long long)iterations->count, launches));
+}
+
 static bool read_steps(gs_compiler *compiler, const gs_node *node, gs_iterations *iterations) {
     enum {
         RANGE,
@@ -31,7 +43,7 @@ static bool read_steps(gs_compiler *compiler, const gs_node *node, gs_iterations
                           "here 'steps' takes a number of training or inference steps; a list goes under "
                           "'program'");
     if (node->kind == GS_NODE_SCALAR)
-        return gs_read_int64(node, 1, GS_MAX_REPEAT, &iterations->count, error);
+        return read_count(compiler, node, iterations);
     const gs_node *found[KEY_COUNT] = {0};
     const char *range = NULL;
     if (!gs_read_keys(node, keys, KEY_COUNT, found, error) ||
@@ -101,9 +113,14 @@ bool gs_compile_iterations(gs_compiler *compiler, const gs_node *root) {
         model->iterations = (gs_iterations){.source = GS_ITERATIONS_OUTDATED};
     else if (iterations.count)
         model->iterations = iterations;
-    else if (requests > (int64_t)model->jobs.count)
+    else if (requests > 1 && model->jobs.count == 1)
         model->iterations = (gs_iterations){.source = GS_ITERATIONS_REQUESTS, .count = requests};
     else if (repeats > 1)
         model->iterations = (gs_iterations){.source = GS_ITERATIONS_TOP_LEVEL_REPEAT, .count = repeats};
+    const gs_job *job = model->jobs.items;
+    if (model->iterations.count && model->jobs.count == 1 && requests > 1 &&
+        job->arrivals != GS_ARRIVE_WHEN_DONE)
+        model->iterations.arrival_interval =
+            (double)job->interval * (double)requests / (double)model->iterations.count;
     return true;
 }

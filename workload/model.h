@@ -106,6 +106,7 @@ typedef struct gs_iterations {
     const char *range;       // the name of those that annotate them, or null
     const int64_t *launches; // of each; null if they share the whole run
     int64_t before, after;   // launches that are in no whole step
+    double arrival_interval; // in picoseconds per step, where requests arrive on a schedule; else 0
 } gs_iterations;
 
 typedef struct gs_model {

@@ -168,15 +168,48 @@ static repeats longest_repeats_before(const int *kernels, int end) {
     return best;
 }
 
-// The layers of one pass through a model repeat too, but the host neither waits nor copies between them.
-static bool host_meets_gpu_in_each(const gs_plan *plan, const gs_indices *launches, repeats found) {
-    int meetings = 0, last = launch_at(plan, launches, (size_t)found.end - 1)->call;
-    for (int i = launch_at(plan, launches, (size_t)found.first)->call; i <= last; i++) {
+// Whether the host waits, copies or launches a graph after the call of one launch, up to that of a later one.
+static bool host_meets_gpu(const gs_plan *plan, const gs_indices *launches, int from, int to) {
+    int last = launch_at(plan, launches, (size_t)to)->call;
+    for (int i = launch_at(plan, launches, (size_t)from)->call + 1; i <= last; i++) {
         const gs_call *call = &plan->timeline->calls.items[i];
-        meetings += (gs_is_sync(call) && !call->invented) || call->kind == GS_CALL_GRAPH ||
-                    (gs_is_launch(call) && gs_crosses_bus(gs_activity_at(plan, call->activity)));
+        if ((gs_is_sync(call) && !call->invented) || call->kind == GS_CALL_GRAPH ||
+            (gs_is_launch(call) && gs_crosses_bus(gs_activity_at(plan, call->activity))))
+            return true;
     }
-    return meetings + 1 >= (found.end - found.first) / found.period;
+    return false;
+}
+
+static int first_border(repeats found) {
+    return found.first + (found.end - found.first) % found.period;
+}
+
+static bool meets_at_each_border(const gs_plan *plan, const gs_indices *launches, repeats found) {
+    for (int at = first_border(found) + found.period; at < found.end; at += found.period)
+        if (!host_meets_gpu(plan, launches, at - 1, at))
+            return false;
+    return true;
+}
+
+// As where the recording ends in the middle of a step.
+static bool meets_within_each(const gs_plan *plan, const gs_indices *launches, repeats found) {
+    for (int at = first_border(found); at < found.end; at += found.period)
+        if (!host_meets_gpu(plan, launches, at, GS_MIN(at + found.period, found.end - 1)))
+            return false;
+    return true;
+}
+
+// The layers of one pass through a model repeat too, but the host does not meet the GPU between them. So a
+// step may hold several repeats. Returns its launches, or 0.
+static int period_of_steps(const gs_plan *plan, const gs_indices *launches, repeats found) {
+    if (meets_within_each(plan, launches, found) || meets_at_each_border(plan, launches, found))
+        return found.period;
+    repeats steps = found;
+    for (steps.period *= 2; 2 * steps.period <= found.end - found.first; steps.period += found.period)
+        if (first_border(steps) - found.first <= (1 - least_repeated_share) * (found.end - found.first) &&
+            meets_at_each_border(plan, launches, steps))
+            return steps.period;
+    return 0;
 }
 
 static bool holds_most(repeats found, int count) {
@@ -193,15 +226,15 @@ static borders find_repeated(const gs_plan *plan, const gs_indices *launches) {
         found = longest_repeats_before(kernels, (int)(least_repeated_share * count));
         while (found.period && found.end < count && kernels[found.end] == kernels[found.end - found.period])
             found.end++;
-        if (!holds_most(found, count) || count - found.end > GS_MAX(found.period, most_share_after * count) ||
-            !host_meets_gpu_in_each(plan, launches, found))
+        if (!holds_most(found, count) || count - found.end > GS_MAX(found.period, most_share_after * count))
             found.period = 0;
     }
     gs_free(kernels);
+    if (found.period)
+        found.period = period_of_steps(plan, launches, found);
     borders steps = {0};
     if (found.period)
-        for (int at = found.first + (found.end - found.first) % found.period; at <= found.end;
-             at += found.period)
+        for (int at = first_border(found); at <= found.end; at += found.period)
             GS_PUSH(steps, at);
     return steps;
 }

@@ -271,6 +271,39 @@ static void two_files_are_compared_by_step_only_if_their_steps_are_alike(void **
     release(&s);
 }
 
+static void scheduled_requests_set_the_pace_of_a_gpu_that_keeps_up(void **state) {
+    (void)state;
+    study s;
+    assert_true(compare(&s, WAVE "jobs: {a: {repeat: 2, every: 15ms, program: [{launch: k}]}}", NULL, NULL,
+                        "a100-80gb"));
+    assert_near(s.sides[0].paces[GS_AS_IS].step.likely, 15e9, 1e-3);
+    assert_near(s.sides[1].paces[GS_AS_IS].step.likely, 20e9, 1e-3);
+    release(&s);
+}
+
+#define DELAYED(delay)                                                                                       \
+    "device: a100-80gb\nkernels: {k: {grid: 100000, block: 256, measured: {time: 1ms, dram_bytes: "          \
+    "1.7GB}}}\n"                                                                                             \
+    "program: [{repeat: 4, steps: [{launch: k, delay: " delay "}]}]\n"
+
+static void unexplained_delays_may_stay_or_follow_the_gpu(void **state) {
+    (void)state;
+    study s;
+    assert_true(compare(&s, DELAYED("10us"), NULL, NULL, "h200"));
+    double of_kernels = s.sides[1].speedup.likely;
+    assert_true(of_kernels > 2 && s.sides[1].delay_share == 0);
+    release(&s);
+    assert_true(compare(&s, DELAYED("4ms"), NULL, NULL, "h200"));
+    gs_likely_range speedup = s.sides[1].paces[GS_AS_IS].speedup;
+    assert_true(speedup.likely < 1.2 && speedup.low > 1 && speedup.high > of_kernels);
+    assert_near(s.sides[1].speedup.high, speedup.high, 1e-3);
+    assert_near(s.sides[0].span.low, s.sides[0].span.high, 1e-3);
+    price_second(&s, 3.5);
+    expect_verdict(&s, GS_AS_IS, "a100-80gb is idle for no recorded reason for 75% of its time");
+    expect_verdict(&s, GS_AS_IS, "too close to call on cost");
+    release(&s);
+}
+
 static double gain_of(const gs_side *side, const char *parameter) {
     int i = 0;
     while (strcmp(side->sensitivities[i].parameter, parameter) != 0)
@@ -320,6 +353,8 @@ int main(void) {
         cmocka_unit_test(a_step_has_its_gap_and_nothing_from_outside),
         cmocka_unit_test(collectives_are_kept_and_then_taken_away),
         cmocka_unit_test(two_files_are_compared_by_step_only_if_their_steps_are_alike),
+        cmocka_unit_test(scheduled_requests_set_the_pace_of_a_gpu_that_keeps_up),
+        cmocka_unit_test(unexplained_delays_may_stay_or_follow_the_gpu),
         cmocka_unit_test(estimated_gains_agree_with_new_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

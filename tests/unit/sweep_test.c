@@ -281,8 +281,41 @@ static void changing_the_block_of_a_tiled_kernel_warns(void **state) {
     }
 }
 
+static const char product[] =
+    "device: h100-sxm\n"
+    "kernels: {k: {operator: {kind: matmul, m: 512, n: 4096, k: 4096, type: bf16}}}\n"
+    "program: [{launch: k}]\n";
+
+static void forecasts_have_ranges_and_may_be_too_close_to_call(void **state) {
+    (void)state;
+    study s = {0};
+    RUN(&s, product, "device=h100-sxm,h200,l4");
+    const gs_sweep_point *points = s.sweep->points;
+    for (int i = 0; i < 3; i++)
+        assert_true(points[i].low < points[i].values[0] && points[i].values[0] < points[i].high &&
+                    points[i].planned && !points[i].inferred);
+    assert_int_equal(s.sweep->close_to_best, 1);
+    assert_false(points[2].close_to_best);
+    release(&s);
+    s = (study){0};
+    RUN(&s, add, "device=h100-sxm,h200");
+    assert_true(!s.sweep->may_forecast && isnan(s.sweep->points[1].low) && !s.sweep->close_to_best);
+    release(&s);
+}
+
+static void batches_are_compared_per_unit(void **state) {
+    (void)state;
+    study s = {0};
+    RUN(&s, product, "scale_batch=0.125,4");
+    assert_ptr_equal(s.sweep->best, &s.sweep->points[1]);
+    assert_near(s.sweep->best->values[0], (double)s.sweep->best->span / 4, 1e-9);
+    release(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(forecasts_have_ranges_and_may_be_too_close_to_call),
+        cmocka_unit_test(batches_are_compared_per_unit),
         cmocka_unit_test(crossed_points_equal_single_runs),
         cmocka_unit_test(zipped_points_pair_their_values),
         cmocka_unit_test(changing_the_block_of_a_tiled_kernel_warns),

@@ -74,10 +74,16 @@ static void a_step_that_the_window_cuts_is_left_out(void **state) {
 static void repeats_give_steps_and_layers_do_not(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"abcabc", "repeats: 0 + 3,3 + 0"},
-        {"xbcabcabc", "repeats: 3 + 3,3 + 0"},
-        {"eababheababh", "repeats: 0 + 6,6 + 0"},
-        {"aaa", "repeats: 0 + 1,1,1 + 0"},
+        {"abc.abc", "repeats: 0 + 3,3 + 0"},
+        {"xbc.abc.abc", "repeats: 3 + 3,3 + 0"},
+        {"a.bca.bc", "repeats: 0 + 3,3 + 0"},
+        {"eababh.eababh", "repeats: 0 + 6,6 + 0"},
+        {"abab.abab.abab", "repeats: 0 + 4,4,4 + 0"},
+        {"a.a.a", "repeats: 0 + 1,1,1 + 0"},
+        {"abcabc.", "none"},
+        {"a.bcabc", "none"},
+        {"a.b.c.abcabcabc", "none"},
+        {"aaa", "none"},
         {"xab.ab.ab.ab.y", "repeats: 1 + 2,2,2,2 + 1"},
         {"eababababh", "none"},
         {"ab.ab.ab.ab.ab.xyz", "none"},
@@ -108,6 +114,8 @@ static void scenarios_have_steps(void **state) {
         {KERNEL "jobs: {a: {steps: 2, program: [" LOOP "]}}", GS_ITERATIONS_GIVEN, 2},
         {KERNEL "jobs: {a: {steps: 2, program: [" LOOP "]}, b: {program: [" LOOP "]}}", GS_ITERATIONS_NONE,
          0},
+        {KERNEL "jobs: {a: {repeat: 40, program: [" LOOP "]}, b: {repeat: 8, program: [" LOOP "]}}",
+         GS_ITERATIONS_NONE, 0},
     };
     for (size_t i = 0; i < GS_COUNT_OF(cases); i++) {
         gs_model *model = compile_text(cases[i].yaml);
@@ -115,6 +123,7 @@ static void scenarios_have_steps(void **state) {
         assert_int_equal(model->iterations.count, cases[i].count);
         gs_model_free(model);
     }
+    assert_refused(KERNEL "program: [" LOOP "]", "steps=6", "more than the kernel launches");
     assert_refused(KERNEL "program: [" LOOP "]", "steps=[{launch: k}]", "a list goes under 'program'");
     assert_refused(KERNEL "program: [" LOOP "]", "steps={before: 5}", "launches");
     assert_refused(KERNEL "program: [" LOOP "]", "steps={launches: []}", "of each step");
