@@ -119,7 +119,7 @@ static gs_plot_series series_of(const gs_validation *validation, gs_arena *arena
     }
     return (gs_plot_series){
         gs_arena_format(arena, "%s, mean error %.1f%%", validation->device, 100 * validation->all.mean),
-        points, validation->cases.count};
+        points, validation->cases.count, .crossed_out = false};
 }
 
 void gs_plot_errors(FILE *stream, const gs_validation *validations, size_t count) {
