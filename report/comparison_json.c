@@ -47,6 +47,7 @@ static void write_sensitivities(gs_json *json, const gs_side *side) {
         gs_json_open_object(json, NULL);
         gs_json_text(json, "figure", sensitivity->parameter);
         gs_json_number(json, "gain", sensitivity->gain);
+        gs_json_bool(json, "estimated", sensitivity->estimated);
         gs_json_text(json, "basis", sensitivity->of_device ? gs_basis_names[sensitivity->basis] : NULL);
         gs_json_close_object(json);
     }

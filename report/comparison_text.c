@@ -102,7 +102,7 @@ static void add_sensitivities(gs_table *table, const char *label, const gs_sensi
         const gs_sensitivity *sensitivity = &sensitivities[shown];
         gs_table_text(table, shown ? "" : label);
         gs_table_text(table, sensitivity->parameter);
-        gs_table_cell(table, "%.1f%%", 100 * sensitivity->gain);
+        gs_table_cell(table, "%s%.1f%%", sensitivity->estimated ? "about " : "", 100 * sensitivity->gain);
         gs_table_text(table, sensitivity->of_device ? gs_basis_names[sensitivity->basis] : "of the host");
     }
     if (!shown) {
@@ -120,11 +120,17 @@ static void print_sensitivities(const gs_page *page, const gs_comparison *compar
     gs_table_column(&table, "parameter", GS_COLUMN_TEXT);
     gs_table_column(&table, "saves", GS_COLUMN_NUMBER);
     gs_table_column(&table, "which is", GS_COLUMN_TEXT);
+    bool estimated = false;
     GS_EACH_SIDE (side, comparison) {
-        if (!side->error)
-            add_sensitivities(&table, gs_side_label(&table.arena, comparison, side), side->sensitivities);
+        if (side->error)
+            continue;
+        add_sensitivities(&table, gs_side_label(&table.arena, comparison, side), side->sensitivities);
+        estimated |= side->sensitivities->estimated;
     }
     gs_table_print(&table, page);
+    if (estimated)
+        gs_print_paragraph(
+            page, "", "With this many kernels, gains are estimates (\"about\"); --exact runs each change.");
 }
 
 // "31 of 60 for v100, 40 of 60 for t4"; empty if no side rests on an assumed parameter.

@@ -140,7 +140,7 @@ static bool run_sides(gs_comparison *comparison, const gs_listener *listener, gs
 bool gs_compare(gs_comparison *comparison, const gs_listener *listener, gs_error *error) {
     if (comparison->sides.count < 2)
         return gs_fail(error, "a comparison needs two sides");
-    if (!run_sides(comparison, listener, error))
+    if (!run_sides(comparison, listener, error) || !gs_check_items_per_step(comparison, error))
         return false;
     GS_EACH_SIDE (side, comparison) {
         if (side->error)
@@ -153,7 +153,7 @@ bool gs_compare(gs_comparison *comparison, const gs_listener *listener, gs_error
         side->sensitivities =
             gs_arena_allocate(&comparison->arena, gs_sensitivity_count, sizeof *side->sensitivities);
         gs_find_sensitivities(side->variants, device_setting(&comparison->arena, side), side->run.outcome,
-                              listener, side->sensitivities);
+                              side->inference, listener, side->sensitivities);
     }
     gs_time_conditions(comparison, listener);
     allow_for_delays(comparison);

@@ -22,6 +22,22 @@ static bool steps_are_alike(const gs_comparison *comparison) {
     return named || (equally_many && first->count);
 }
 
+bool gs_check_items_per_step(const gs_comparison *comparison, gs_error *error) {
+    const gs_side *first = comparison->sides.items;
+    if (!comparison->item || steps_are_alike(comparison))
+        return true;
+    GS_EACH_SIDE (side, comparison) {
+        long long own = side->error ? 0 : GS_MAX(side->run.model->iterations.count, 1),
+                  firsts = GS_MAX(first->run.model->iterations.count, 1);
+        if (own && own != firsts)
+            return gs_fail(error,
+                           "%.200s seems to have %lld step%s and %.200s %lld, so their steps may not hold "
+                           "the same %ss; pass --steps, or give each scenario its 'steps'",
+                           first->file, firsts, firsts == 1 ? "" : "s", side->file, own, comparison->item);
+    }
+    return true;
+}
+
 static double time_in_waiting_kernels(const gs_outcome *outcome) {
     double time = 0;
     for (size_t i = 0; i < outcome->model->kernels.count; i++)

@@ -80,16 +80,33 @@ double gs_outline_span(const gs_outcome *outcome, double kernel_speedup) {
     return span_of(&outline);
 }
 
-double gs_outline_span_on(const gs_outcome *outcome, const gs_device *device, double host_speedup) {
+// For each of the inference's plans, the share of its time that is left on the device.
+static double *replan(const gs_inference *inference, const gs_device *before, const gs_device *device) {
+    double *left = GS_NEW(double, inference->plans.count);
+    for (size_t i = 0; i < inference->plans.count; i++) {
+        const gs_replanned *plan = &inference->plans.items[i];
+        int sms = plan->sms == before->sms ? device->sms : plan->sms;
+        left[i] = gs_plan_operator(device, sms, &plan->op).seconds / plan->seconds;
+    }
+    return left;
+}
+
+double gs_outline_span_on(const gs_outcome *outcome, const gs_inference *inference, const gs_device *device,
+                          double host_speedup) {
     const gs_model *model = outcome->model;
     gs_retiming outline = gs_start_retiming(model);
     bool same_chip = gs_hash_of_chip(device) == gs_hash_of_chip(&model->device);
+    double *left_of_plans = replan(inference, &model->device, device);
     for (size_t i = 0; i < model->kernels.count; i++) {
         const gs_kernel_totals *totals = &outcome->kernels[i];
         bool follows = totals->launches && !same_chip && !gs_keeps_recorded_time(&model->kernels.items[i]);
-        gs_put_placeholder(&outline, i,
-                           time_of_launch(totals) * (follows ? 1 - share_saved(model, totals, device) : 1));
+        int plan = inference->plan_of_kernel[i];
+        double left = plan != GS_NONE ? left_of_plans[plan]
+                      : follows       ? 1 - share_saved(model, totals, device)
+                                      : 1;
+        gs_put_placeholder(&outline, i, time_of_launch(totals) * left);
     }
+    gs_free(left_of_plans);
     if (same_chip)
         outline.model.device = *device;
     for (size_t i = 0; i < model->jobs.count; i++)

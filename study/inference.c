@@ -189,7 +189,12 @@ static void sum_up(gs_inference *inference, const gs_outcome *outcome, gs_times_
         if (described != launch->fitted) {
             known = describe(&knowledge, alone, described = launch->fitted);
             known.entry.kind = gs_arena_copy(&inference->arena, known.entry.kind);
+            if (known.forecast.replanned)
+                GS_PUSH(inference->plans,
+                        (gs_replanned){known.forecast.op, known.forecast.sms, known.forecast.plan.seconds});
         }
+        if (known.forecast.replanned && !kernel->measured->shape_is_set)
+            inference->plan_of_kernel[launch->kernel] = (int)inference->plans.count - 1;
         known.entry.kernel = launch->kernel;
         known.entry.time = (double)totals->launches * (double)kernel->measured->time;
         add_entry(inference, &names, kernel->name, known.entry);
@@ -221,6 +226,10 @@ gs_inference *gs_inference_of(const gs_outcome *outcome, const gs_run_options *o
     inference->precision = GS_UNKNOWN_TYPE;
     inference->span = (gs_range){(double)outcome->span, (double)outcome->span};
     inference->kernel_time = (gs_range){outcome->kernel_time, outcome->kernel_time};
+    inference->plan_of_kernel =
+        gs_arena_allocate(&inference->arena, outcome->model->kernels.count, sizeof(int));
+    for (size_t i = 0; i < outcome->model->kernels.count; i++)
+        inference->plan_of_kernel[i] = GS_NONE;
     gs_times_alone alone = {.model = outcome->model, .options = {.lone_cache = run.lone_cache}};
     sum_up(inference, outcome, &alone);
     gs_release_times_alone(&alone);
@@ -234,6 +243,7 @@ void gs_inference_free(gs_inference *inference) {
     if (!inference)
         return;
     gs_free(inference->kernels.items);
+    gs_free(inference->plans.items);
     gs_arena_release(&inference->arena);
     gs_free(inference);
 }

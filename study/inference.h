@@ -22,6 +22,13 @@ typedef struct gs_range {
     double low, high;
 } gs_range;
 
+// An operator for which a library would pick a new kernel, and the time of that plan.
+typedef struct gs_replanned {
+    gs_operator op;
+    int sms;
+    double seconds;
+} gs_replanned;
+
 typedef struct gs_inference {
     GS_ARRAY(gs_inferred_kernel) kernels; // by name, most time first; empty if none was measured
     double time, open_time;
@@ -30,6 +37,9 @@ typedef struct gs_inference {
     const gs_device *least_known;        // of the GPUs involved, if a time comes from a plan or another GPU
     const gs_device *slow_type;      // the model's, if a product's narrow type is slower there than 16 bits
     const gs_device *weak_attention; // one of them whose attention was measured with a slow kernel
+
+    GS_ARRAY(gs_replanned) plans;
+    int *plan_of_kernel; // for each of the model's, an index into `plans`, or GS_NONE
 
     double replanned_time, without_shapes_time; // the second is part of the first
     double open_replanned_time;                 // so is this, and it is part of `open_time`

@@ -68,6 +68,7 @@ typedef struct study {
     const gs_variants *variants;
     const char *device;
     const gs_outcome *outcome;
+    const gs_inference *inference;
     double outline_span;     // 0 where the whole workload runs again
     bool kernels_are_hidden; // the span hardly depends on their times
     gs_sensitivity *sensitivities;
@@ -120,13 +121,14 @@ static void try_knob(void *context, int64_t index, int worker) {
     *result = (gs_sensitivity){.parameter = knobs[knob].parameter,
                                .of_device = strcmp(knobs[knob].parameter, HOST_SPEED) != 0,
                                .basis = improve(&better, knob),
+                               .estimated = s->outline_span > 0,
                                .gain = NAN};
     if (!can_matter(knobs[knob].eases, s->outcome) || (knobs[knob].eases && s->kernels_are_hidden))
         return;
     double host_speedup = result->of_device ? 1 : 1 + GS_SENSITIVITY_STEP;
     result->gain =
         1 - (s->outline_span > 0
-                 ? gs_outline_span_on(s->outcome, &better, host_speedup) / s->outline_span
+                 ? gs_outline_span_on(s->outcome, s->inference, &better, host_speedup) / s->outline_span
                  : span_of_new_run(s, knob, &better, result->of_device) / (double)s->outcome->span);
 }
 
@@ -137,8 +139,13 @@ static int compare_gains(const void *a, const void *b) {
 }
 
 void gs_find_sensitivities(const gs_variants *variants, const char *device, const gs_outcome *outcome,
-                           const gs_listener *listener, gs_sensitivity *sensitivities) {
-    study s = {.variants = variants, .device = device, .outcome = outcome, .sensitivities = sensitivities};
+                           const gs_inference *inference, const gs_listener *listener,
+                           gs_sensitivity *sensitivities) {
+    study s = {.variants = variants,
+               .device = device,
+               .outcome = outcome,
+               .inference = inference,
+               .sensitivities = sensitivities};
     if (outcome->model->kernels.count > most_kernels_to_rerun && !variants->exact &&
         gs_has_true_outline(outcome)) {
         s.outline_span = gs_outline_span(outcome, 1);

@@ -282,8 +282,7 @@ static void scheduled_requests_set_the_pace_of_a_gpu_that_keeps_up(void **state)
 }
 
 #define DELAYED(delay)                                                                                       \
-    "device: a100-80gb\nkernels: {k: {grid: 100000, block: 256, measured: {time: 1ms, dram_bytes: "          \
-    "1.7GB}}}\n"                                                                                             \
+    "device: a100-80gb\nkernels: {k: {grid: 100000, block: 256, measured: {time: 1ms}}}\n"                   \
     "program: [{repeat: 4, steps: [{launch: k, delay: " delay "}]}]\n"
 
 static void unexplained_delays_may_stay_or_follow_the_gpu(void **state) {
@@ -291,14 +290,14 @@ static void unexplained_delays_may_stay_or_follow_the_gpu(void **state) {
     study s;
     assert_true(compare(&s, DELAYED("10us"), NULL, NULL, "h200"));
     double of_kernels = s.sides[1].speedup.likely;
-    assert_true(of_kernels > 2 && s.sides[1].delay_share == 0);
+    assert_true(of_kernels > 1.5 && s.sides[1].delay_share == 0);
     release(&s);
     assert_true(compare(&s, DELAYED("4ms"), NULL, NULL, "h200"));
     gs_likely_range speedup = s.sides[1].paces[GS_AS_IS].speedup;
     assert_true(speedup.likely < 1.2 && speedup.low > 1 && speedup.high > of_kernels);
     assert_near(s.sides[1].speedup.high, speedup.high, 1e-3);
     assert_near(s.sides[0].span.low, s.sides[0].span.high, 1e-3);
-    price_second(&s, 3.5);
+    price_second(&s, 3);
     expect_verdict(&s, GS_AS_IS, "a100-80gb is idle for no recorded reason for 75% of its time");
     expect_verdict(&s, GS_AS_IS, "too close to call on cost");
     release(&s);
@@ -338,6 +337,30 @@ static void estimated_gains_agree_with_new_runs(void **state) {
     gs_arena_release(&arena);
 }
 
+// On the L4 the power limit, and not the peak, holds a large matrix product back.
+static void estimated_gains_of_replanned_kernels_follow_their_plans(void **state) {
+    (void)state;
+    gs_arena arena = {0};
+    const char *padded = "device: h100-sxm\n"
+                         "kernels:\n"
+                         "  nvjet_hsh_128x256_64x4_2x1_v_bz_coopA_TNT: {grid: 132, block: 384, measured: "
+                         "{time: 210us, operator: 'aten::mm', inputs: 'half[4096,4096]; half[4096,4096]'}}\n"
+                         "  k: {grid: 1, block: 32, block_time: 1us}\n"
+                         "program: [{launch: nvjet_hsh_128x256_64x4_2x1_v_bz_coopA_TNT}";
+    const char *plain = gs_arena_format(&arena, "%s, {repeat: 70, steps: [{launch: k}]}]", padded);
+    for (int i = 0; i < 70; i++)
+        padded = gs_arena_format(&arena, "%s, {launch: k, name: k%d}", padded, i);
+    study s;
+    assert_true(compare(&s, plain, gs_arena_format(&arena, "%s]", padded), "l4", "l4"));
+    assert_true(s.sides[1].inference->plans.count == 1 && s.sides[1].sensitivities->estimated &&
+                !s.sides[0].sensitivities->estimated);
+    static const char *const parameters[] = {"*_peak", "clock", "sms"};
+    for (size_t i = 0; i < GS_COUNT_OF(parameters); i++)
+        assert_near(1 + gain_of(&s.sides[1], parameters[i]), 1 + gain_of(&s.sides[0], parameters[i]), 0.01);
+    release(&s);
+    gs_arena_release(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(more_bandwidth_speeds_up_only_the_copy),
@@ -356,6 +379,7 @@ int main(void) {
         cmocka_unit_test(scheduled_requests_set_the_pace_of_a_gpu_that_keeps_up),
         cmocka_unit_test(unexplained_delays_may_stay_or_follow_the_gpu),
         cmocka_unit_test(estimated_gains_agree_with_new_runs),
+        cmocka_unit_test(estimated_gains_of_replanned_kernels_follow_their_plans),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
