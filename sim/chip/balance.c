@@ -51,13 +51,15 @@ static bool note_drift(gs_chip *chip, float tolerance) {
 
 // An SM that is busy with short blocks has usually been shared out a moment ago.
 static bool is_settled(const gs_sm_array *sms, const gs_sm *sm, float tolerance) {
+    if (sm->contention == GS_UNCONTENDED || sms->reference)
+        return false;
     for (int i = 0; i < sm->resident_count && sm->contention != GS_MONOPOLISED; i++) {
         const gs_progress *launch = sm->residents[i];
         if (fabsf(launch->cycle_pace - launch->residencies[sm->index].settled_pace) >
             tolerance * launch->cycle_pace)
             return false;
     }
-    return sm->contention != GS_UNCONTENDED && !sms->reference;
+    return true;
 }
 
 static void share_all_sms(gs_chip *chip, float tolerance) {

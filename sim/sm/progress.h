@@ -22,6 +22,7 @@ typedef struct gs_progress {
     gs_time clock_since, next_end;
     float cycle_pace, settled_pace; // items per cycle: now, and when all its SMs were last shared out
     double weight, balanced_weight; // warps times their shares: now, and when memory was last balanced
+    double full_weight;             // smaller weights are balanced no more finely than this one; may be 0
     int64_t tiles_left;             // of a launch whose blocks share its tiles, counted for each warp
     double first_finish;            // scratch, for the SM whose ends are being queued
 } gs_progress;

@@ -125,7 +125,7 @@ static void share_within_launch(gs_sm_array *sms, gs_sm *sm) {
                      claim(taken, sm->working[i], gs_quad_of(sm->working[i]->speed * scale)));
 }
 
-bool gs_share_sm(gs_sm_array *sms, gs_sm *sm) {
+__attribute__((noinline)) static bool share_anew(gs_sm_array *sms, gs_sm *sm) {
     bool reference = sms->reference;
     int monopolists = sm->resident_count > 1 && sm->working_count && !reference ? count_monopolists(sm) : 0;
     if (monopolists) {
@@ -149,6 +149,21 @@ bool gs_share_sm(gs_sm_array *sms, gs_sm *sm) {
     else
         gs_share_mixed(sms, sm);
     return true;
+}
+
+// The commonest case by far, which is kept apart so that it saves no registers.
+static inline bool stays_uncontended_alone(const gs_sm *sm) {
+    if (sm->contention != GS_UNCONTENDED || sm->resident_count != 1)
+        return false;
+    const gs_sharing_plan *needs = &sm->residents[0]->plan->sharing;
+    gs_quad pace = gs_wanted_pace(sm->residents[0], sm);
+    gs_quad load = pace * GS_MAX(needs->most_subpartition_busy, needs->port_busy);
+    return !gs_quad_any(load > GS_MIN(needs->contention_load, 1)) &&
+           gs_quad_sum(pace * needs->most_sm_busy) <= 1;
+}
+
+bool gs_share_sm(gs_sm_array *sms, gs_sm *sm) {
+    return (sms->reference || !stays_uncontended_alone(sm)) && share_anew(sms, sm);
 }
 
 bool gs_share_with_newcomer(gs_sm_array *sms, gs_sm *sm, gs_block *block) {

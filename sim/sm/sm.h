@@ -88,7 +88,8 @@ void gs_open_sms(gs_sm_array *sms, const gs_device *device, const int *ids, cons
 
 static inline void gs_check_traffic(gs_sm_array *sms, const gs_progress *launch) {
     if (launch->plan->uses_memory &&
-        fabs(launch->weight - launch->balanced_weight) > GS_BALANCE_TOLERANCE * launch->balanced_weight)
+        fabs(launch->weight - launch->balanced_weight) >
+            GS_BALANCE_TOLERANCE * GS_MAX(launch->balanced_weight, launch->full_weight))
         sms->traffic_moved = true;
 }
 
