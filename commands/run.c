@@ -11,6 +11,7 @@
 #include "report/recorded.h"
 #include "report/run_json.h"
 #include "report/run_text.h"
+#include "study/delay_doubt.h"
 #include "workload/memory_fit.h"
 #include "workload/stand_ins.h"
 
@@ -88,6 +89,7 @@ static bool simulate(gs_run_result *run, const gs_run_options *options, gs_error
         return false;
     gs_profiler_effect profiler = gs_profiler_effect_of(&run->base.arena, &run->workload.origin->log);
     gs_allow_for_host(run->inference, run->outcome, profiler.host_factors, *options);
+    gs_allow_for_delays(run->inference, run->outcome, *options);
     gs_warn_of_stand_ins(run->model, options->listener);
     gs_warn_of_memory(run->model, options->listener);
     run->findings = gs_findings_of(run->outcome);

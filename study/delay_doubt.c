@@ -90,3 +90,12 @@ gs_delay_doubt gs_delay_doubt_of(const gs_outcome *outcome, const gs_inference *
 double gs_delay_shift(const gs_delay_doubt *doubt, double change, double time) {
     return log(fmin(fmax(1 + change / time, fmin(doubt->factor, 1)), fmax(doubt->factor, 1)));
 }
+
+void gs_allow_for_delays(gs_inference *inference, const gs_outcome *outcome, gs_run_options options) {
+    if (!gs_has_model_error(inference) || !gs_may_have_notable_delays(outcome))
+        return;
+    gs_delay_doubt doubt = gs_delay_doubt_of(outcome, inference, options);
+    double shift = gs_delay_shift(&doubt, doubt.changes.span, (double)outcome->span);
+    if (doubt.share >= GS_NOTABLE_DELAY)
+        *(shift < 0 ? &inference->span.low : &inference->span.high) *= exp(shift);
+}

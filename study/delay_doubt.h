@@ -20,3 +20,5 @@ gs_delay_doubt gs_delay_doubt_of(const gs_outcome *outcome, const gs_inference *
                                  gs_run_options options);
 // The logarithm by which one of its `changes` moves a time.
 double gs_delay_shift(const gs_delay_doubt *doubt, double change, double time);
+// Widens the range of a forecast's span, if the delays are notable.
+void gs_allow_for_delays(gs_inference *inference, const gs_outcome *outcome, gs_run_options options);
