@@ -13,7 +13,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Layers.cmake)
 enable_testing()
 
-foreach(folder base models workload sim study io report validate commands api cli calibrate hw)
+foreach(folder base models code workload sim study io report validate commands api cli calibrate hw)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

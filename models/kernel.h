@@ -20,11 +20,45 @@ typedef struct gs_work {
     gs_flop_type type;
     double stall_cycles;    // latency that uses no resource
     double bytes_in_flight; // for a warp; 0 takes the device's parameter
+
+    // How real code falls short of the above. 0 means that it does not.
+    double sectors_per_request; // of 32 lanes that ask for 4 bytes each: 4 if coalesced, and up to 32
+    double l1_hit_rate;         // of the loads, while the SM's working set fits L1
+    double l1_working_set;      // bytes, of one block
+    double bank_conflicts;      // wavefronts for each `shared` instruction
+    double active_lanes;        // of 32, in the mean instruction
+    double atomics;             // on global memory
+    double atomic_addresses;    // that those of the whole launch spread over; 0 for as many as there are
+    double spill_bytes;         // stored to local memory, and loaded again
+
+    // Counts of the hardware's own events, which replace what the model would estimate from the above. They
+    // hold if `chain_cycles` is above 0; `load_bytes` and `store_bytes` are then those that pass through L2.
+    double chain_cycles;    // what a block's slowest warp takes alone, without its round trips
+    double l1_cycles;       // for which a warp's global and local accesses hold L1
+    double l2_requests;     // of a warp: the lines that its sectors are in
+    double partial_sectors; // that a warp stores only in part
+    double dram_load_bytes, dram_store_bytes;
+    double atomic_cycles; // for which a warp holds the launch's busiest address
 } gs_work;
+
+typedef enum gs_weights_kind {
+    GS_WEIGHTS_EVEN,
+    GS_WEIGHTS_LIST, // block i has entry i, and the list is cycled
+    GS_WEIGHTS_RAMP, // straight lines through the entries, which are spread evenly from first block to last
+    GS_WEIGHTS_UNIFORM,   // drawn from between two entries
+    GS_WEIGHTS_LOGNORMAL, // drawn with a mean of 1, and the one entry as the deviation of the logarithm
+} gs_weights_kind;
+
+// A factor on each block's work.
+typedef struct gs_block_weights {
+    gs_weights_kind kind;
+    int count;
+    const double *entries;
+} gs_block_weights;
 
 typedef enum gs_timing {
     GS_TIMING_FIXED,    // `block_time`
-    GS_TIMING_WORK,     // `work` or `total`
+    GS_TIMING_WORK,     // `work`, `total` or `code`
     GS_TIMING_MEASURED, // cannot run until gs_infer_work has made it one of the others
 } gs_timing;
 
@@ -46,13 +80,15 @@ typedef struct gs_kernel {
     gs_timing timing;
     const gs_time *block_times;
     int block_time_count;
-    gs_work work;     // of a fixed-time kernel, only the bytes count: they load memory while it runs
+    gs_work work; // of a fixed-time kernel, only the bytes count: they load memory while it runs
+    gs_block_weights block_weights;
     double items;     // a whole number for `work`; one a thread otherwise
     double footprint; // bytes; 0 means no reuse
     bool cold;
     bool from_total;
     int tiles; // above 1: each block's work is this many tiles, which any block of the launch may take
 
+    const struct gs_code *code;  // that its work was derived from (code/code.h); else null
     const gs_measured *measured; // stays set after inference; else null
     gs_counts counts;            // of a measured kernel, after inference
     gs_time drain;               // from the last block's end to the launch's end, as a profiler sees it

@@ -1,1 +1,1 @@
-gpusim_layer(workload USES models)
+gpusim_layer(workload USES code)

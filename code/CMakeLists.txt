@@ -1,0 +1,1 @@
+gpusim_layer(code USES models)

@@ -1,0 +1,55 @@
+// From a kernel's code to its work on one GPU.
+#pragma once
+
+#include "code/interpreter.h"
+#include "models/kernel.h"
+
+// What the compiler says of a kernel.
+typedef struct gs_code_resources {
+    int registers;
+    bool registers_estimated;                // there was no ptxas to ask
+    int spill_store_bytes, spill_load_bytes; // as ptxas prints them: of the code, not of a run
+    // Without spills, the registers that each basic block of the module would need; null if nothing spills.
+    const int *pressure;
+} gs_code_resources;
+
+typedef enum gs_flaw_kind {
+    GS_FLAW_UNCOALESCED,      // sectors per request
+    GS_FLAW_BANK_CONFLICT,    // wavefronts per request
+    GS_FLAW_DIVERGENCE,       // active lanes per instruction, where the branch's paths are apart
+    GS_FLAW_CONTENDED_ATOMIC, // operations on the busiest address, in the whole launch or, if shared, per
+                              // request
+    GS_FLAW_SPILL,            // bytes of local memory that a thread moves
+    GS_FLAW_KIND_COUNT
+} gs_flaw_kind;
+
+// Something at one source line that may cost time. Whether it does, only simulating `fixed` tells.
+typedef struct gs_code_flaw {
+    gs_flaw_kind kind;
+    gs_place place;
+    gs_ptx_access access;
+    gs_ptx_space space;
+    bool spilled;         // of a spill: by ptxas, and not an array that is indexed by data
+    double actual, ideal; // in the kind's unit
+    gs_work fixed;        // the kernel's work without this flaw
+} gs_code_flaw;
+
+typedef struct gs_derived_work {
+    gs_work work; // of a thread of the mean block, as its one item
+    gs_block_weights block_weights;
+    double footprint; // bytes
+    const gs_code_flaw *flaws;
+    int flaw_count;
+    int sampled_blocks;
+    int64_t interpreted_instructions;
+    bool extrapolated, draws_work;
+    // Of the whole launch, as its threads ask. Two shapes that do the same job agree in these.
+    double requested_load_bytes, requested_store_bytes;
+    const int *deciding_loads; // for each buffer, as gs_deciding_load gives it
+} gs_derived_work;
+
+// `kernel` has the launch's shape, registers, shared memory, carve-out and cache state, and can launch on
+// `sms` SMs of the device. All that the result points to is in `arena`.
+bool gs_derive_work(const gs_code_launch *launch, const gs_code_resources *resources, const gs_kernel *kernel,
+                    const gs_device *device, int sms, gs_arena *arena, gs_derived_work *derived,
+                    gs_error *error);
