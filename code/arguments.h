@@ -50,8 +50,16 @@ typedef struct gs_arguments {
 
 extern const char *const gs_element_type_names[GS_ELEMENT_TYPE_COUNT];
 int gs_element_bytes(gs_element_type type);
+// Rounded to the nearest floating-point number. For an integer it is cut towards zero and wraps, and must lie
+// from -2^63 up to 2^64. The bits above the type's are 0.
+uint64_t gs_element_bits(gs_element_type type, double value);
+double gs_floating_value(gs_element_type type, uint64_t bits);
 // The bits of an element before the launch: a pure function of its index.
 uint64_t gs_initial_element(const gs_buffer *buffer, int64_t index);
+
+static inline bool gs_is_floating(gs_element_type type) {
+    return type <= GS_ELEMENT_F64;
+}
 
 static inline int64_t gs_buffer_bytes(const gs_buffer *buffer) {
     return buffer->count * gs_element_bytes(buffer->type);
