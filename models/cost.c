@@ -18,9 +18,8 @@ static double warps_of(const gs_demand *demand) {
     return gs_warps_of(demand->shape.threads);
 }
 
-// Of a thread in the longest block.
 static double most_items(const gs_demand *demand) {
-    return demand->layout.block_times ? 1 : gs_work_of_block(&demand->layout, 0).items;
+    return demand->layout.block_times ? 1 : gs_usual_items(&demand->layout);
 }
 
 // What one warp alone takes for its `in_pipes` instructions. Its chains overlap, and it issues in order.

@@ -5,21 +5,51 @@
 #include "base/memory.h"
 
 static gs_work_layout layout_of(const gs_kernel *kernel) {
-    if (kernel->timing == GS_TIMING_FIXED)
-        return (gs_work_layout){.block_times = kernel->block_times,
-                                .block_time_count = kernel->block_time_count};
-    double threads = (double)kernel->blocks * kernel->threads, each = floor(kernel->items / threads);
-    double longer = ceil((kernel->items - each * threads) / kernel->threads);
-    return (gs_work_layout){.items = each, .longer_blocks = (int64_t)fmin(longer, (double)kernel->blocks)};
+    gs_work_layout layout = {.mean_weight = 1, .least_weight = 1, .most_weight = 1};
+    if (kernel->timing == GS_TIMING_FIXED) {
+        layout.block_times = kernel->block_times;
+        layout.block_time_count = kernel->block_time_count;
+        return layout;
+    }
+    double threads = (double)kernel->blocks * kernel->threads;
+    layout.items = floor(kernel->items / threads);
+    double longer = ceil((kernel->items - layout.items * threads) / kernel->threads);
+    layout.longer_blocks = (int64_t)fmin(longer, (double)kernel->blocks);
+    if (kernel->block_weights.kind == GS_WEIGHTS_EVEN || !kernel->blocks)
+        return layout;
+    layout.weights = gs_weights_on_grid(kernel->block_weights, kernel->blocks);
+    int64_t with_items = layout.items > 0 ? kernel->blocks : GS_MAX(layout.longer_blocks, 1);
+    gs_weight_summary all = gs_summarize_weights(&layout.weights, 0, with_items);
+    layout.least_weight = all.least;
+    layout.most_weight = all.most;
+    layout.mean_weight = fmin(fmax(all.sum / (double)with_items, all.least), all.most);
+    return layout;
+}
+
+double gs_items_of_blocks(const gs_work_layout *layout, int64_t first, int64_t end) {
+    return layout->items * gs_summarize_weights(&layout->weights, first, end).sum +
+           gs_summarize_weights(&layout->weights, first, GS_MIN(end, layout->longer_blocks)).sum;
+}
+
+// The last block with an item more may have it for only some of its threads.
+static double weighted_items(const gs_kernel *kernel, const gs_work_layout *layout) {
+    if (layout->weights.given.kind == GS_WEIGHTS_EVEN)
+        return kernel->items;
+    double lacking =
+        (layout->items * (double)kernel->blocks + (double)layout->longer_blocks) * kernel->threads -
+        kernel->items;
+    return gs_items_of_blocks(layout, 0, kernel->blocks) * kernel->threads -
+           lacking * gs_weight_of_block(&layout->weights, GS_MAX(layout->longer_blocks - 1, 0));
 }
 
 gs_demand gs_demand_of(const gs_kernel *kernel) {
     // Totals and measured times stand for tuned code, which is pipelined by hand.
     bool tuned = kernel->from_total;
+    gs_work_layout layout = layout_of(kernel);
     return (gs_demand){.shape = gs_shape_of(kernel),
-                       .layout = layout_of(kernel),
+                       .layout = layout,
                        .work = kernel->work,
-                       .items = kernel->items,
+                       .items = weighted_items(kernel, &layout),
                        .footprint = kernel->footprint,
                        .unit_efficiency = tuned ? kernel->work.efficiency : 1,
                        .dispatch_speedup = kernel->dispatch_speedup,
@@ -35,14 +65,19 @@ gs_demand gs_demand_of(const gs_kernel *kernel) {
 
 gs_work_pattern gs_work_pattern_from(const gs_demand *demand, int64_t block) {
     const gs_work_layout *layout = &demand->layout;
-    gs_work_pattern pattern = {.period = GS_MAX(layout->block_time_count, 1),
-                               .end = block < layout->longer_blocks ? layout->longer_blocks
-                                                                    : demand->shape.blocks};
+    int64_t end = block < layout->longer_blocks ? layout->longer_blocks : demand->shape.blocks;
+    if (!layout->block_times) {
+        bool differ = gs_has_uneven_weights(layout) && (layout->items > 0 || block < layout->longer_blocks);
+        return differ ? (gs_work_pattern){gs_period_of_weights(&layout->weights), end, layout->least_weight,
+                                          layout->most_weight, layout->mean_weight}
+                      : (gs_work_pattern){1, end, 1, 1, 1};
+    }
+    gs_work_pattern pattern = {.period = layout->block_time_count, .end = end, .shortest = INFINITY};
     for (int64_t i = 0; i < layout->block_time_count; i++) {
-        gs_time time = layout->block_times[i];
-        pattern.shortest = i ? GS_MIN(pattern.shortest, time) : time;
+        double time = (double)layout->block_times[i];
+        pattern.shortest = GS_MIN(pattern.shortest, time);
         pattern.longest = GS_MAX(pattern.longest, time);
-        pattern.mean += (double)time;
+        pattern.mean += time;
     }
     pattern.mean /= (double)pattern.period;
     return pattern;

@@ -2,14 +2,16 @@
 // nor the engine sees more of a kernel.
 #pragma once
 
-#include "models/kernel.h"
+#include "models/weights.h"
 
 // How the work is spread over the blocks of the grid.
 typedef struct gs_work_layout {
     const gs_time *block_times; // for blocks that only hold their place, taken in turn; else null
     int64_t block_time_count;
-    double items;          // for each thread
-    int64_t longer_blocks; // the first blocks, whose threads take one item more
+    double items;            // for each thread
+    int64_t longer_blocks;   // the first blocks, whose threads take one item more
+    gs_grid_weights weights; // a factor on each block's items
+    double mean_weight, least_weight, most_weight;
 } gs_work_layout;
 
 typedef struct gs_demand {
@@ -17,7 +19,7 @@ typedef struct gs_demand {
     gs_work_layout layout;
     gs_work work;     // of one thread, for one item. Blocks that only hold their place spread its bytes over
                       // their time
-    double items;     // of the whole launch
+    double items;     // of the whole launch, each counted by its block's weight
     double footprint; // bytes; 0 means no reuse
     double unit_efficiency;  // the share of the arithmetic pipes and of the bandwidth that it can reach
     double dispatch_speedup; // above 1 if its blocks are handed out faster than the device's parameters say
@@ -31,8 +33,12 @@ typedef struct gs_demand {
     bool reads_timer;        // blocks that hold their place do so by reading the GPU's timer
 } gs_demand;
 
-// For a kernel that is not, or no longer, GS_TIMING_MEASURED.
+// For a kernel that is not, or no longer, GS_TIMING_MEASURED. It sums the kernel's block weights.
 gs_demand gs_demand_of(const gs_kernel *kernel);
+
+static inline bool gs_has_uneven_weights(const gs_work_layout *layout) {
+    return layout->most_weight > layout->least_weight;
+}
 
 // A time beyond the limit stays there.
 static inline gs_time gs_stretched_time(gs_time time, double stretch) {
@@ -40,23 +46,34 @@ static inline gs_time gs_stretched_time(gs_time time, double stretch) {
 }
 
 typedef struct gs_block_work {
-    double items; // for each thread
+    double items; // for each thread; with weights it may be a fraction
     gs_time time; // for which it only holds its place
     int kind;     // the same for blocks with the same place in a list of times
 } gs_block_work;
 
 static inline gs_block_work gs_work_of_block(const gs_work_layout *layout, int64_t block) {
-    if (!layout->block_times)
-        return (gs_block_work){.items = layout->items + (block < layout->longer_blocks)};
+    if (!layout->block_times) {
+        double items = layout->items + (block < layout->longer_blocks);
+        if (__builtin_expect(layout->weights.given.kind != GS_WEIGHTS_EVEN, 0))
+            items *= gs_weight_of_block(&layout->weights, block);
+        return (gs_block_work){.items = items};
+    }
     uint32_t kind = (uint32_t)block % (uint32_t)layout->block_time_count;
     return (gs_block_work){.time = layout->block_times[kind], .kind = (int)kind};
 }
 
-// From `block` up to `end`, the blocks' work repeats every `period` blocks.
+// The sum of gs_work_of_block's items over the blocks from `first` up to `end`.
+double gs_items_of_blocks(const gs_work_layout *layout, int64_t first, int64_t end);
+
+// How often a thread goes round its loop: in the blocks with an item more, at the mean weight.
+static inline double gs_usual_items(const gs_work_layout *layout) {
+    return (layout->items + (layout->longer_blocks > 0)) * layout->mean_weight;
+}
+
+// From `block` up to `end`, the blocks' work repeats every `period` blocks, unless it follows a ramp.
 typedef struct gs_work_pattern {
     int64_t period, end;
-    gs_time shortest, longest; // of blocks that only hold their place
-    double mean;
+    double shortest, longest, mean; // the times of blocks that only hold their place; else the weights
 } gs_work_pattern;
 
 gs_work_pattern gs_work_pattern_from(const gs_demand *demand, int64_t block);

@@ -75,7 +75,8 @@ static double first_wave_warps(const gs_launch_plan *plan) {
 
 static gs_variation_plan plan_variation(const gs_device *device, const gs_launch_plan *plan) {
     const gs_cost *cost = &plan->cost;
-    double trips = fmax(cost->round_trips, cost->flights) * plan->demand.layout.items;
+    double trips =
+        fmax(cost->round_trips, cost->flights) * plan->demand.layout.items * plan->demand.layout.mean_weight;
     double unloaded = gs_item_cycles(device, cost, &(gs_memory_load){.use = {0}});
     // Arbitration only shifts shares: it is for blocks that alone already fill the issue slots.
     float block_issue = plan->sharing.issuing_busy * (float)GS_MAX(plan->dispatch.warps_each, 1);
@@ -145,24 +146,49 @@ static double busy_per_warp(const gs_device *device, const gs_launch_plan *plan)
                 plan->sharing.most_sm_busy);
 }
 
+// The blocks at work at a time, in the mean. A grid of uneven blocks lasts at least as long as its longest.
+static double blocks_at_work(const gs_launch_plan *plan) {
+    const gs_work_layout *layout = &plan->demand.layout;
+    double wave = (double)plan->dispatch.first_wave;
+    if (!gs_has_uneven_weights(layout))
+        return wave;
+    return fmin(wave, (double)plan->demand.shape.blocks * layout->mean_weight / layout->most_weight);
+}
+
+// Uneven blocks make no waves: they flow, and then the longest of the last ones ends with its SM to itself.
+static double cycles_of_uneven_grid(const gs_device *device, const gs_launch_plan *plan, double item_cycles) {
+    const gs_work_layout *layout = &plan->demand.layout;
+    int64_t blocks = plan->demand.shape.blocks, before_last = blocks - plan->dispatch.first_wave;
+    double unhindered = fmax(gs_item_cycles(device, &plan->cost, &(gs_memory_load){.use = {0}}),
+                             plan->occupancy.warps * busy_per_warp(device, plan));
+    double per_item = item_cycles / blocks_at_work(plan);
+    double last_items = gs_summarize_weights(&layout->weights, before_last, blocks).most *
+                        (layout->items + (before_last < layout->longer_blocks));
+    return fmax(gs_items_of_blocks(layout, 0, blocks) * per_item,
+                gs_items_of_blocks(layout, 0, before_last) * per_item + last_items * unhindered);
+}
+
 double gs_estimated_time(const gs_device *device, const gs_launch_plan *plan) {
     const gs_demand *demand = &plan->demand;
     double waves = ceil((double)demand->shape.blocks / (double)plan->dispatch.first_wave);
     if (plan->holds)
         return waves * gs_work_pattern_from(demand, 0).mean;
-    gs_traffic traffic = {.cost = &plan->cost, .warps = first_wave_warps(plan)};
+    gs_traffic traffic = {.cost = &plan->cost, .warps = blocks_at_work(plan) * plan->occupancy.warps};
     gs_balance_memory(device, plan->allotment.memory_share, &traffic, 1, &(gs_memory_load){0});
     double busy = traffic.warps / plan->allotment.sm_count * busy_per_warp(device, plan);
-    return waves * gs_work_of_block(&demand->layout, 0).items * fmax(traffic.item_cycles, busy) *
-           gs_cycle_of(device) * demand->stretch;
+    double item_cycles = fmax(traffic.item_cycles, busy);
+    double cycles = gs_has_uneven_weights(&demand->layout)
+                        ? cycles_of_uneven_grid(device, plan, item_cycles)
+                        : waves * gs_usual_items(&demand->layout) * item_cycles;
+    return cycles * gs_cycle_of(device) * demand->stretch;
 }
 
 gs_shares gs_shares_alone(const gs_device *device, const gs_launch_plan *plan) {
-    double per_sm = (double)plan->dispatch.first_wave / plan->allotment.sm_count;
+    double blocks = blocks_at_work(plan), per_sm = blocks / plan->allotment.sm_count;
     gs_shares shares = {.room = per_sm / plan->occupancy.blocks_per_sm};
     if (plan->holds && !plan->uses_memory)
         return shares;
-    gs_traffic traffic = {.cost = &plan->cost, .warps = first_wave_warps(plan)};
+    gs_traffic traffic = {.cost = &plan->cost, .warps = blocks * plan->occupancy.warps};
     gs_memory_load load = {0};
     gs_balance_memory(device, plan->allotment.memory_share, &traffic, 1, &load);
     double busy = plan->occupancy.warps * busy_per_warp(device, plan);

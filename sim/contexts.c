@@ -23,12 +23,27 @@ static void open_context(gs_engine *engine, gs_context *context, const gs_stream
     gs_meter_room(engine, context);
 }
 
+// One block of no time.
+static gs_demand copy_turn(const gs_device *device) {
+    static const gs_time no_time = 0;
+    gs_kernel kernel = gs_default_kernel();
+    kernel.threads = GS_MIN(device->copy_kernel_threads, device->threads_per_block);
+    kernel.timing = GS_TIMING_FIXED;
+    kernel.block_times = &no_time;
+    kernel.block_time_count = 1;
+    return gs_demand_of(&kernel);
+}
+
 void gs_contexts_open(gs_engine *engine) {
     const gs_model *model = engine->model;
     engine->context_count = model->share == GS_SHARE_TIMESLICE ? (int)model->jobs.count
                             : model->share == GS_SHARE_MIG     ? (int)model->partitions.count + 1
                                                                : 1;
     engine->contexts = gs_arena_allocate(&engine->arena, engine->context_count, sizeof(gs_context));
+    engine->demands =
+        (gs_demand **)gs_arena_allocate(&engine->arena, model->kernels.count, sizeof(gs_demand *));
+    engine->copy_turn = gs_arena_allocate(&engine->arena, 1, sizeof(gs_demand));
+    *engine->copy_turn = copy_turn(&model->device);
     gs_context **context_of_job = GS_NEW(gs_context *, model->jobs.count);
     for (size_t i = 0; i < model->streams.count; i++) {
         const gs_stream *stream = &model->streams.items[i];
@@ -47,18 +62,15 @@ double gs_memory_share_of(const gs_model *model, const gs_stream *stream) {
     return gs_slice_memory_share(&model->device, model->partitions.items[stream->partition].sm_count);
 }
 
-// One block of no time.
-static gs_demand copy_turn(const gs_device *device) {
-    static const gs_time no_time = 0;
-    gs_kernel kernel = gs_default_kernel();
-    kernel.threads = GS_MIN(device->copy_kernel_threads, device->threads_per_block);
-    kernel.timing = GS_TIMING_FIXED;
-    kernel.block_times = &no_time;
-    kernel.block_time_count = 1;
-    return gs_demand_of(&kernel);
+const gs_demand *gs_demand_of_kernel(gs_engine *engine, int kernel) {
+    if (!engine->demands[kernel]) {
+        engine->demands[kernel] = gs_arena_allocate(&engine->arena, 1, sizeof(gs_demand));
+        *engine->demands[kernel] = gs_demand_of(&engine->model->kernels.items[kernel]);
+    }
+    return engine->demands[kernel];
 }
 
-static gs_task task_of(const gs_engine *engine, const gs_op *op) {
+static gs_task task_of(gs_engine *engine, const gs_op *op) {
     const gs_model *model = engine->model;
     const gs_step *step = op->step;
     const gs_stream *stream = &model->streams.items[step->stream];
@@ -76,10 +88,10 @@ static gs_task task_of(const gs_engine *engine, const gs_op *op) {
     if (step->kind == GS_STEP_LAUNCH) {
         task.kernel_id = step->subject;
         task.name = model->kernels.items[step->subject].name;
-        task.demand = gs_demand_of(&model->kernels.items[step->subject]);
+        task.demand = gs_demand_of_kernel(engine, step->subject);
     } else if (!op->admitted) {
         task.kind = GS_TASK_COPY_TURN;
-        task.demand = copy_turn(&model->device);
+        task.demand = engine->copy_turn;
     } else {
         task.kind = GS_TASK_COPY;
         task.stores = (double)step->amount;

@@ -45,12 +45,11 @@ static gs_room_meter *meter_of(const gs_engine *engine, const gs_op *op) {
 static int64_t parts_taken(gs_engine *engine, int kernel) {
     const gs_device *device = &engine->model->device;
     if (!engine->parts_taken[kernel]) {
-        gs_demand demand = gs_demand_of(&engine->model->kernels.items[kernel]);
         gs_launch_plan plan;
-        gs_plan_launch(device, &demand, (gs_allotment){0, device->sms, 1}, &plan);
+        gs_plan_launch(device, gs_demand_of_kernel(engine, kernel), (gs_allotment){0, device->sms, 1}, &plan);
         gs_shares shares = gs_shares_alone(device, &plan);
         double most = fmax(shares.room, fmax(shares.sms, shares.memory));
-        engine->parts_taken[kernel] = (int64_t)ceil(most * device->sms * SM_PARTS);
+        engine->parts_taken[kernel] = (int64_t)fmax(ceil(most * device->sms * SM_PARTS), 1);
     }
     return engine->parts_taken[kernel];
 }

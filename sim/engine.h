@@ -202,6 +202,8 @@ typedef struct gs_engine {
     int context_count;
     bool contexts_interact;
     gs_copy_engine copy_engines[2];
+    gs_demand **demands; // by kernel, once it has been launched
+    gs_demand *copy_turn;
     int64_t *parts_taken; // by kernel, once it has been metered
     gs_slicer slicer;
     gs_period period;
@@ -309,6 +311,7 @@ void gs_op_end(gs_engine *engine, gs_op *op);
 void gs_contexts_open(gs_engine *engine);
 double gs_memory_share_of(const gs_model *model, const gs_stream *stream);
 void gs_send_to_chip(gs_engine *engine, gs_op *op);
+const gs_demand *gs_demand_of_kernel(gs_engine *engine, int kernel);
 void gs_submit_to_chip(gs_engine *engine, gs_op *op);
 void gs_launch_left(gs_engine *engine, const gs_op *op);
 bool gs_advance_chips(gs_engine *engine, gs_time until);

@@ -20,15 +20,16 @@ gs_solo *gs_solo_new(const gs_device *device, const gs_partition *partition, boo
 }
 
 gs_launch_record gs_solo_run(gs_solo *solo, const gs_kernel *kernel) {
+    gs_demand demand = gs_demand_of(kernel);
     gs_task task = {.ref = {gs_id_of(GS_LAUNCH_ID, 0), GS_NONE},
                     .kernel_id = GS_NONE,
                     .first_sm = solo->sms.first_sm,
                     .sm_count = solo->sms.sm_count,
                     .name = kernel->name,
-                    .demand = gs_demand_of(kernel)};
+                    .demand = &demand};
     gs_lone_start(solo->chip, &task, 0);
     gs_launch_record record = gs_chip_advance(solo->chip, GS_NEVER)->record;
-    record.op.end += task.demand.drain;
+    record.op.end += demand.drain;
     return record;
 }
 

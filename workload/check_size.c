@@ -32,8 +32,9 @@ static double least_time(const gs_device *device, const gs_kernel *kernel) {
     gs_demand demand = gs_demand_of(kernel);
     gs_cost cost = gs_cost_of(device, &demand, device->l2_size);
     double latency = cost.cycles + cost.round_trips * fmin(device->l2.latency, device->dram.latency);
-    double cycles = latency * fmax(waves, 1) * kernel->items / ((double)kernel->blocks * kernel->threads);
-    double warp_items_a_scheduler = kernel->items / GS_WARP_SIZE / device->sms / device->subpartitions;
+    double cycles = latency * fmax(waves, 1) * demand.items / ((double)kernel->blocks * kernel->threads);
+    cycles = fmax(cycles, latency * demand.layout.items * demand.layout.most_weight);
+    double warp_items_a_scheduler = demand.items / GS_WARP_SIZE / device->sms / device->subpartitions;
     for (gs_resource resource = 0; resource < GS_RESOURCE_COUNT; resource++)
         cycles = fmax(cycles, cost.busy[resource] * warp_items_a_scheduler);
     return cycles / device->clock * (double)GS_SECOND;

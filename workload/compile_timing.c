@@ -1,9 +1,6 @@
 // How a kernel's blocks take their time.
 #include "workload/compiler.h"
 
-#define MOST_FOR_AN_ITEM 1e12
-#define LEAST_EFFICIENCY 1e-6
-
 static bool read_block_times(gs_compiler *compiler, const gs_node *node, gs_kernel *kernel) {
     bool is_list = node->kind == GS_NODE_LIST;
     if (is_list && !node->count)
@@ -42,7 +39,8 @@ static bool read_total(const gs_node *node, gs_kernel *kernel, gs_error *error) 
         !gs_read_quantity(found[FLOPS], GS_UNIT_NUMBER, 0, 1e21, &total.flops, error) ||
         !gs_read_choice(found[TYPE], gs_flop_type_names, GS_FLOP_TYPE_COUNT, &type, error) ||
         !gs_read_quantity(found[BYTES], GS_UNIT_BYTES, 0, 1e18, &total.bytes, error) ||
-        !gs_read_quantity(found[EFFICIENCY], GS_UNIT_NUMBER, LEAST_EFFICIENCY, 1, &total.efficiency, error))
+        !gs_read_quantity(found[EFFICIENCY], GS_UNIT_NUMBER, GS_LEAST_EFFICIENCY, 1, &total.efficiency,
+                          error))
         return false;
     if (!found[FLOPS] && !found[BYTES])
         return gs_fail_at(error, node->place,
@@ -52,42 +50,10 @@ static bool read_total(const gs_node *node, gs_kernel *kernel, gs_error *error) 
     return true;
 }
 
-static bool read_work(const gs_node *node, gs_work *work, gs_error *error) {
-    struct field {
-        const char *key;
-        double *value;
-        gs_unit unit;
-        double min, max;
-    } fields[] = {
-        [GS_PIPE_COUNT] = {"other", &work->other, GS_UNIT_NUMBER, 0, MOST_FOR_AN_ITEM},
-        {"ilp", &work->ilp, GS_UNIT_NUMBER, 1, 1e6},
-        {"load_bytes", &work->load_bytes, GS_UNIT_BYTES, 0, MOST_FOR_AN_ITEM},
-        {"store_bytes", &work->store_bytes, GS_UNIT_BYTES, 0, MOST_FOR_AN_ITEM},
-        {"round_trips", &work->round_trips, GS_UNIT_NUMBER, 0, MOST_FOR_AN_ITEM},
-        {"barriers", &work->barriers, GS_UNIT_NUMBER, 0, MOST_FOR_AN_ITEM},
-        {"efficiency", &work->efficiency, GS_UNIT_NUMBER, LEAST_EFFICIENCY, 1},
-    };
-    for (gs_pipe pipe = 0; pipe < GS_PIPE_COUNT; pipe++)
-        fields[pipe] = (struct field){gs_pipe_names[pipe], &work->instructions[pipe], GS_UNIT_NUMBER, 0,
-                                      MOST_FOR_AN_ITEM};
-    const char *keys[GS_COUNT_OF(fields)];
-    const gs_node *found[GS_COUNT_OF(fields)] = {0};
-    for (size_t i = 0; i < GS_COUNT_OF(fields); i++)
-        keys[i] = fields[i].key;
-    if (!gs_read_keys(node, keys, GS_COUNT_OF(keys), found, error))
-        return false;
-    for (size_t i = 0; i < GS_COUNT_OF(fields); i++)
-        if (!gs_read_quantity(found[i], fields[i].unit, fields[i].min, fields[i].max, fields[i].value, error))
-            return false;
-    if (!gs_node_get(node, "round_trips"))
-        work->round_trips = work->load_bytes > 0;
-    return true;
-}
-
 bool gs_compile_timing(gs_compiler *compiler, const gs_kernel_keys *keys, gs_kernel *kernel) {
     if (keys->of[GS_KEY_BLOCK_TIME])
         return read_block_times(compiler, keys->of[GS_KEY_BLOCK_TIME], kernel);
     if (keys->of[GS_KEY_TOTAL])
         return read_total(keys->of[GS_KEY_TOTAL], kernel, compiler->error);
-    return read_work(keys->of[GS_KEY_WORK], &kernel->work, compiler->error);
+    return gs_compile_work(compiler, keys->of[GS_KEY_WORK], kernel);
 }

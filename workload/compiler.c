@@ -6,13 +6,24 @@ const char *gs_keep_text(gs_compiler *compiler, const char *text) {
     return gs_arena_text(&compiler->model->arena, text, strlen(text));
 }
 
-const void **gs_kept_for(gs_compiler *compiler, const void *part) {
-    int64_t *index = gs_map_slot(&compiler->kept_index, &part, sizeof part);
+static const void **kept_under(gs_compiler *compiler, const void *key, size_t size) {
+    int64_t *index = gs_map_slot(&compiler->kept_index, key, size);
     if (*index == GS_ABSENT) {
         *index = (int64_t)compiler->kept.count;
         GS_PUSH(compiler->kept, NULL);
     }
     return &compiler->kept.items[*index];
+}
+
+const void **gs_kept_for(gs_compiler *compiler, const void *part) {
+    return kept_under(compiler, (const void *)&part, sizeof part);
+}
+
+// The fingerprint of a list with an item is longer than any address.
+const void **gs_kept_for_equal_lists(gs_compiler *compiler, const gs_node *list) {
+    compiler->text.count = 0;
+    gs_append_fingerprint(compiler, list);
+    return kept_under(compiler, compiler->text.items, compiler->text.count);
 }
 
 const char *gs_keep_node_text(gs_compiler *compiler, const gs_node *node) {

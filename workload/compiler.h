@@ -103,6 +103,8 @@ const gs_device *gs_default_measured_device(gs_compiler *compiler);
 void gs_append_fingerprint(gs_compiler *compiler, const gs_node *node);
 // Where to keep what is made of a part of the description, so that it is made once; null at first.
 const void **gs_kept_for(gs_compiler *compiler, const void *part);
+// The same, for a list that is not empty and may be a passing copy.
+const void **gs_kept_for_equal_lists(gs_compiler *compiler, const gs_node *list);
 // Copies into the model's arena.
 const char *gs_keep_text(gs_compiler *compiler, const char *text);
 const char *gs_keep_node_text(gs_compiler *compiler, const gs_node *node); // once for each node
@@ -135,6 +137,10 @@ void gs_scale_grid(gs_kernel *kernel, int from_sms, int to_sms);
 
 // compile_timing.c: `block_time`, `total` or `work`, for a kernel whose shape is set.
 bool gs_compile_timing(gs_compiler *compiler, const gs_kernel_keys *keys, gs_kernel *kernel);
+
+// compile_work.c
+#define GS_LEAST_EFFICIENCY 1e-6
+bool gs_compile_work(gs_compiler *compiler, const gs_node *node, gs_kernel *kernel);
 
 // compile_measured.c. `update`, a launch's own `measured`, is laid over `measured`; either may be null.
 // `recorded` has the keys that give the recorded shape where those two do not, and `own` the kernel's.

@@ -111,15 +111,21 @@ static void spread(gs_usage *usage, const gs_block_load *load, double items, gs_
     change_at(usage, end, rates, -1);
 }
 
+typedef struct kept_blocks {
+    int64_t count;
+    double items; // for each thread
+} kept_blocks;
+
 // The blocks that were not kept, as one load over the rest of the launch.
 static void spread_rest(gs_usage *usage, const gs_recording *recording, const gs_launch_record *launch,
-                        gs_block_load load, int64_t blocks_kept) {
+                        gs_block_load load, kept_blocks kept) {
     const gs_model *model = recording->outcome->model;
     const gs_kernel *kernel = &model->kernels.items[launch->kernel];
-    double share = 1 - (double)blocks_kept / (double)kernel->blocks;
+    double items = load.layout.block_times ? (double)kernel->blocks
+                                           : gs_items_of_blocks(&load.layout, 0, kernel->blocks);
     load.occupancy *= launch->achieved_occupancy * model->device.warps_per_sm / gs_warps_of(kernel->threads) *
                       launch->sms_used;
-    spread(usage, &load, share * kernel->items / kernel->threads,
+    spread(usage, &load, kept.count < kernel->blocks ? GS_MAX(items - kept.items, 0) : 0,
            GS_MAX(launch->op.start, recording->blocks_until), launch->op.end);
 }
 
@@ -127,7 +133,7 @@ static void spread_launches(gs_usage *usage, const gs_recording *recording) {
     const gs_outcome *outcome = recording->outcome;
     const gs_model *model = outcome->model;
     gs_block_load *loads = GS_NEW(gs_block_load, model->kernels.count);
-    int64_t *kept = GS_NEW(int64_t, outcome->launches.count);
+    kept_blocks *kept = GS_NEW(kept_blocks, outcome->launches.count);
     int sms = usable_sms(outcome);
     for (size_t i = 0; i < model->kernels.count; i++)
         loads[i] = gs_load_of_block(usage, outcome, (int)i, sms);
@@ -135,9 +141,10 @@ static void spread_launches(gs_usage *usage, const gs_recording *recording) {
         const gs_block_record *block = &recording->blocks.items[i];
         int kernel = outcome->launches.items[block->launch].record.kernel;
         const gs_work_layout *layout = &loads[kernel].layout;
-        spread(usage, &loads[kernel], layout->block_times ? 1 : gs_work_of_block(layout, block->block).items,
-               block->start, block->end);
-        kept[block->launch]++;
+        double items = layout->block_times ? 1 : gs_work_of_block(layout, block->block).items;
+        spread(usage, &loads[kernel], items, block->start, block->end);
+        kept[block->launch].count++;
+        kept[block->launch].items += items;
     }
     for (size_t i = 0; i < outcome->launches.count; i++) {
         const gs_launch_record *launch = &outcome->launches.items[i].record;

@@ -132,7 +132,7 @@ void gs_chip_run(gs_chip *chip, gs_time until) {
 }
 
 void gs_chip_submit(gs_chip *chip, const gs_task *task, gs_time now) {
-    if (task->kind == GS_TASK_LAUNCH && !task->demand.shape.blocks) {
+    if (task->kind == GS_TASK_LAUNCH && !task->demand->shape.blocks) {
         gs_add_finished(chip, task->owner,
                         &(gs_launch_record){.shared_with = GS_NOBODY,
                                             .stall.on = GS_NOBODY,

@@ -39,9 +39,9 @@ typedef struct gs_task {
     int first_sm, sm_count;
     int priority, job;
     const char *name;
-    double loads, stores; // of a copy
-    gs_time duration;     // of a copy, alone
-    gs_demand demand;
+    double loads, stores;    // of a copy
+    gs_time duration;        // of a copy, alone
+    const gs_demand *demand; // lasts as long as the task; null for a copy
 } gs_task;
 
 typedef struct gs_finished_task {

@@ -227,6 +227,15 @@ static pace find_paces(const survey *state, unsigned present, pace *paces) {
     return now;
 }
 
+// For each thread, in the mean.
+static double items_of_next_blocks(const gs_grid *grid) {
+    const gs_work_layout *layout = &grid->plan.demand.layout;
+    int64_t next = grid->placement.placed,
+            count = GS_MIN(gs_blocks_left(grid), grid->plan.dispatch.first_wave);
+    return gs_has_uneven_weights(layout) ? gs_items_of_blocks(layout, next, next + count) / (double)count
+                                         : gs_work_of_block(layout, next).items;
+}
+
 // While it has blocks left, all its SMs work on them together.
 static void charge_placing(survey *state, gs_grid *grid, unsigned present, double time) {
     const gs_launch_plan *plan = &grid->plan;
@@ -237,9 +246,7 @@ static void charge_placing(survey *state, gs_grid *grid, unsigned present, doubl
             gain((double)grid->placement.resident, (double)grid->placement.resident + denied);
     } else {
         pace paces[SINGLE_CAUSES + 1], now = find_paces(state, present, paces);
-        double block_items = plan->occupancy.warps *
-                             gs_work_of_block(&plan->demand.layout, grid->placement.placed).items *
-                             plan->demand.stretch;
+        double block_items = plan->occupancy.warps * items_of_next_blocks(grid) * plan->demand.stretch;
         double most =
             block_items * gs_cycle_of(state->chip->device) / fmax((double)plan->dispatch.interval, 1);
         for (int i = 0; i <= SINGLE_CAUSES; i++)

@@ -9,7 +9,7 @@ void gs_sign_task(gs_signature *signature, const gs_task *task, gs_origin origin
     gs_task copy = *task;
     copy.ref = gs_ref_from(task->ref, origin);
     copy.owner = 0;
-    copy.demand = (gs_demand){0};
+    copy.demand = NULL;
     GS_SIGN(signature, copy);
 }
 

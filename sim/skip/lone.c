@@ -22,7 +22,8 @@ typedef struct gs_lone {
 // All that a lone launch's result depends on.
 typedef struct content {
     gs_task task;
-    uint64_t block_times, name;
+    gs_demand demand;
+    uint64_t block_times, block_weights, name;
     uint64_t chip;
     double memory_share;
     int (*place)(void *context, const gpusim_sm_view *view);
@@ -31,13 +32,21 @@ typedef struct content {
 
 static void describe(const gs_chip *chip, const gs_task *task, content *key) {
     const gpusim_policy *policy = &chip->setup->policy;
-    const gs_work_layout *layout = &task->demand.layout;
-    *key = (content){.task = *task, .chip = chip->setup->chip_hash, .memory_share = chip->memory_share};
+    const gs_work_layout *layout = &task->demand->layout;
+    const gs_block_weights *weights = &layout->weights.given;
+    *key = (content){.task = *task,
+                     .demand = *task->demand,
+                     .chip = chip->setup->chip_hash,
+                     .memory_share = chip->memory_share};
     key->task.ref = GS_NOBODY;
     key->task.owner = key->task.kernel_id = 0;
     key->task.name = NULL;
-    key->task.demand.layout.block_times = NULL;
-    key->task.demand.drain = 0;
+    key->task.demand = NULL;
+    key->demand.layout.block_times = NULL;
+    key->demand.layout.weights.given.entries = NULL;
+    key->demand.drain = 0;
+    if (weights->count)
+        key->block_weights = gs_hash_bytes(weights->entries, weights->count * sizeof *weights->entries);
     if (layout->block_times)
         key->block_times = gs_hash_bytes(layout->block_times, layout->block_time_count * sizeof(gs_time));
     if (policy->place) {
@@ -76,8 +85,10 @@ static gs_launch_record recall_or_simulate(gs_chip *chip, const gs_task *task, c
 
 static size_t result_by_content(gs_chip *chip, const gs_task *task) {
     gs_lone *lone = chip->skipper.lone;
+    gs_demand demand = *task->demand;
+    demand.stretch = 1;
     gs_task unstretched = *task;
-    unstretched.demand.stretch = 1;
+    unstretched.demand = &demand;
     content key;
     describe(chip, &unstretched, &key);
     int64_t *result = gs_map_slot(&lone->by_content, &key, sizeof key);
@@ -106,7 +117,7 @@ void gs_lone_start(gs_chip *chip, const gs_task *task, gs_time now) {
         chip->skipper.lone = GS_NEW(gs_lone, 1);
     gs_lone *lone = chip->skipper.lone;
     lone->result = result_for(chip, task);
-    lone->time = gs_stretched_time(lone->results.items[lone->result].op.end, task->demand.stretch);
+    lone->time = gs_stretched_time(lone->results.items[lone->result].op.end, task->demand->stretch);
     lone->task = *task;
     lone->start = chip->offset = now;
     chip->skipper.repeating = true;

@@ -59,6 +59,11 @@ static gs_work_pattern pattern_of(const gs_grid *grid) {
     return gs_work_pattern_from(&grid->plan.demand, grid->placement.placed);
 }
 
+static bool follows_ramp(const gs_grid *grid) {
+    const gs_work_layout *layout = &grid->plan.demand.layout;
+    return layout->weights.given.kind == GS_WEIGHTS_RAMP && gs_has_uneven_weights(layout);
+}
+
 // Skipping a multiple of this keeps clusters whole and the pattern of the blocks' work in step.
 static int64_t stride_of(const gs_grid *grid) {
     return lcm(grid->plan.demand.shape.cluster, pattern_of(grid).period);
@@ -71,7 +76,7 @@ static int64_t skippable_blocks(const gs_grid *grid) {
 
 // How many waves the longest block lasts.
 static double longest_waves(gs_work_pattern pattern) {
-    return pattern.mean > 0 ? (double)pattern.longest / pattern.mean : 1;
+    return pattern.mean > 0 ? pattern.longest / pattern.mean : 1;
 }
 
 // Skipping loses where in their lives blocks of different lengths are, and so how the grid drains. That may
@@ -79,7 +84,7 @@ static double longest_waves(gs_work_pattern pattern) {
 static bool outlasts_its_tail(const gs_grid *grid) {
     gs_work_pattern pattern = pattern_of(grid);
     double waves = (double)grid->plan.demand.shape.blocks / (double)grid->plan.dispatch.first_wave;
-    return (double)(pattern.longest - pattern.shortest) <= MOST_TAIL_ERROR * waves * pattern.mean;
+    return pattern.longest - pattern.shortest <= MOST_TAIL_ERROR * waves * pattern.mean;
 }
 
 // The room that a block leaves may be of no use to the next, in a GPC or on a sub-partition. Uneven blocks
@@ -147,7 +152,7 @@ void gs_watch_for_steady_state(gs_chip *chip) {
                 left = grid->plan.demand.shape.blocks - grid->placement.placed;
         if (left < (WINDOWS_TO_AGREE + 2) * length ||
             (caution == &in_company && grid->plan.demand.shape.blocks < BLOCKS_IN_COMPANY) ||
-            !outlasts_its_tail(grid))
+            !outlasts_its_tail(grid) || follows_ramp(grid))
             continue;
         *window = (gs_window){
             .leader = grid, .caution = caution, .length = length, .items_left = window->items_left};
@@ -204,7 +209,8 @@ static double windows_ahead(const gs_chip *chip, double window_time) {
         const gs_grid *grid = chip->running.items[i];
         if (grid->task.kind == GS_TASK_COPY)
             least = fmin(least, (double)(grid->progress.next_end - chip->now) / window_time - 1);
-        else if (flows(chip, grid) && fragments(grid) && grid != chip->skipper.window.leader)
+        else if (flows(chip, grid) && (fragments(grid) || follows_ramp(grid)) &&
+                 grid != chip->skipper.window.leader)
             return 0;
         else if (flows(chip, grid))
             least = fmin(least, (double)skippable_blocks(grid) /

@@ -1,0 +1,25 @@
+// The factors on the work of a grid's blocks: one block's, and those of many in closed form.
+#pragma once
+
+#include "models/kernel.h"
+
+// A kernel's block weights, laid over a grid. Zeroed, it gives every block a weight of 1.
+typedef struct gs_grid_weights {
+    gs_block_weights given;
+    double scale; // of a ramp, its segments per block; of a lognormal, what brings its mean to 1
+} gs_grid_weights;
+
+gs_grid_weights gs_weights_on_grid(gs_block_weights given, int64_t blocks);
+double gs_weight_of_block(const gs_grid_weights *weights, int64_t block);
+
+// Each run of this many blocks has the same weights, though perhaps in another order. 1 for a ramp.
+int64_t gs_period_of_weights(const gs_grid_weights *weights);
+// Of a ramp: the blocks from this one up to the result lie on one straight line.
+int64_t gs_end_of_segment(const gs_grid_weights *weights, int64_t block);
+
+typedef struct gs_weight_summary {
+    double sum, least, most;
+} gs_weight_summary;
+
+// Of the blocks from `first` up to `end`. Its time does not grow with their number beyond a few periods.
+gs_weight_summary gs_summarize_weights(const gs_grid_weights *weights, int64_t first, int64_t end);
