@@ -15,6 +15,14 @@ gpusim_embed(gs_kernel_files embedded_kernels ${kernel_files})
 gpusim_layer(hw USES io SOURCES ${embedded_kernels} EXCLUDE main.c
              LINKS gpusim_nvrtc Threads::Threads ${CMAKE_DL_LIBS})
 
+# CUPTI is loaded only for a kernel's own code, so that the rest runs without it.
+if(CUDA_cupti_LIBRARY)
+  get_filename_component(cupti_folder ${CUDA_cupti_LIBRARY} DIRECTORY)
+  target_include_directories(gpusim_hw SYSTEM PUBLIC ${CUDAToolkit_CUPTI_INCLUDE_DIR})
+  target_compile_definitions(gpusim_hw PRIVATE GS_CUPTI_FOLDER="${cupti_folder}"
+                                               GS_CUPTI_NAME="libcupti.so.${CUDAToolkit_VERSION_MAJOR}")
+endif()
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
   add_executable(gpusim-hw main.c)
   target_compile_options(gpusim-hw PRIVATE ${GPUSIM_WARNINGS})

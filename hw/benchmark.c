@@ -1,5 +1,8 @@
 #include "hw/benchmark.h"
 
+#include <string.h>
+
+#include "code/code.h"
 #include "io/load.h"
 #include "io/yaml.h"
 #include "workload/profile.h"
@@ -60,13 +63,27 @@ static bool load_model(gs_benchmark *benchmark, const char *path, const gs_bench
     return benchmark->model != NULL;
 }
 
-static bool plan_kernels(gs_benchmark *benchmark, int64_t l2_size, gs_binaries *binaries, gs_error *error) {
+static int add_code(gs_benchmark *benchmark, const gs_kernel *kernel, gs_binaries *binaries) {
+    benchmark->has_code = true;
+    if (benchmark->results->blocks)
+        gs_record_note(benchmark->results, "kernel '%.80s' runs its own code, which does not time its blocks",
+                       kernel->name);
+    size_t size = strlen(kernel->code->ptx) + 1;
+    return gs_add_binary(binaries, memcpy(GS_NEW(char, size), kernel->code->ptx, size), GS_SOURCE_IS_PTX);
+}
+
+bool gs_plan_kernels(gs_benchmark *benchmark, int64_t l2_size, gs_binaries *binaries, gs_error *error) {
     size_t count = benchmark->model->kernels.count;
     benchmark->specs = GS_NEW(gs_kernel_spec, count);
     benchmark->binaries = GS_NEW(int, count);
     for (size_t i = 0; i < count; i++) {
         const gs_kernel *kernel = &benchmark->model->kernels.items[i];
         gs_kernel_spec *spec = &benchmark->specs[i];
+        if (kernel->code) {
+            spec->shared_bytes = kernel->code->dynamic_shared;
+            benchmark->binaries[i] = add_code(benchmark, kernel, binaries);
+            continue;
+        }
         gs_error cause;
         if (!gs_specify_kernel(kernel, l2_size, spec, &cause))
             return gs_fail_at(error, kernel->place, "kernel '%s' cannot be generated: %s", kernel->name,
@@ -95,8 +112,8 @@ static void note_departures(const gs_benchmark *benchmark, const gs_measured_gpu
         gs_record_note(benchmark->results, "the GPU follows its own scheduling policy");
 }
 
-bool gs_prepare_benchmark(gs_benchmark *benchmark, const char *path, const gs_benchmark_options *options,
-                          const gs_measured_gpu *gpu, gs_binaries *binaries, gs_error *error) {
+bool gs_load_benchmark(gs_benchmark *benchmark, const char *path, const gs_benchmark_options *options,
+                       const gs_measured_gpu *gpu, gs_error *error) {
     *benchmark = (gs_benchmark){0};
     if (!load_model(benchmark, path, options, gpu, error))
         return false;
@@ -106,7 +123,7 @@ bool gs_prepare_benchmark(gs_benchmark *benchmark, const char *path, const gs_be
     if (!benchmark->results)
         return gs_fail_at(error, (gs_place){.file = path}, "%s", cause.message);
     note_departures(benchmark, gpu);
-    return plan_kernels(benchmark, gpu->l2_size, binaries, error);
+    return true;
 }
 
 void gs_benchmark_release(gs_benchmark *benchmark) {

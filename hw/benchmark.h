@@ -6,9 +6,11 @@
 #include "hw/kernel_spec.h"
 #include "hw/raw_results.h"
 
+#define GS_SOURCE_IS_PTX (-1) // which the driver compiles, as it does for the user
+
 typedef struct gs_binary {
     char *source;
-    int max_registers;
+    int max_registers; // or GS_SOURCE_IS_PTX
     gs_cubin cubin;
     gs_error *failure; // null once it has compiled
 } gs_binary;
@@ -37,15 +39,17 @@ typedef struct gs_benchmark {
     gs_model *model;
     char *text; // the scenario as it runs
     bool paced; // the scenario sets `launch_call`, so quicker calls are drawn out to it
+    bool has_code;
     gs_unrolled unrolled;
     gs_kernel_spec *specs; // by kernel
     int *binaries;         // by kernel
     gs_raw_results *results;
 } gs_benchmark;
 
-// Release it whether or not this succeeds.
-bool gs_prepare_benchmark(gs_benchmark *benchmark, const char *path, const gs_benchmark_options *options,
-                          const gs_measured_gpu *gpu, gs_binaries *binaries, gs_error *error);
+// Threads may load several at once. Release it whether or not this succeeds.
+bool gs_load_benchmark(gs_benchmark *benchmark, const char *path, const gs_benchmark_options *options,
+                       const gs_measured_gpu *gpu, gs_error *error);
+bool gs_plan_kernels(gs_benchmark *benchmark, int64_t l2_size, gs_binaries *binaries, gs_error *error);
 void gs_benchmark_release(gs_benchmark *benchmark);
 // Each job of a time-sliced scenario has a process of its own.
 int gs_benchmark_processes(const gs_benchmark *benchmark);

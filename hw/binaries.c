@@ -30,7 +30,7 @@ static void compile_binary(void *context, int64_t index, int worker) {
     gs_binary *binary = &self->binaries->list.items[index];
     gs_error error;
     (void)worker;
-    if (!compile(binary, self->architecture, &error)) {
+    if (binary->max_registers != GS_SOURCE_IS_PTX && !compile(binary, self->architecture, &error)) {
         binary->failure = GS_NEW(gs_error, 1);
         *binary->failure = error;
     }

@@ -133,7 +133,9 @@ static bool reset_for_run(executor *self, int run, gs_instant *instant, uint64_t
         if (gs_runs_job(setup, setup->model->threads.items[thread].job))
             memset(gs_times_of_run(setup->results, run) + first[thread], 0,
                    (first[thread + 1] - first[thread]) * sizeof(gs_action_times));
-    return (!setup->stamp_count || GS_CUDA(setup->gpu, error, cuMemsetD8, setup->workspace->stamps.address, 0,
+    return (!setup->benchmark->has_code ||
+            (gs_renew_data(setup, error) && gs_set_mark(setup->workspace, &setup->first_mark, error))) &&
+           (!setup->stamp_count || GS_CUDA(setup->gpu, error, cuMemsetD8, setup->workspace->stamps.address, 0,
                                            setup->stamp_count * sizeof(gs_stamp))) &&
            (!gs_run_times_copies(setup->results, run) ||
             gs_anchor_event(setup->workspace, setup->anchor, anchor_time, error)) &&

@@ -130,6 +130,8 @@ static void write_work(FILE *stream, const gs_kernel_spec *spec) {
         {"STORES", spec->stores},
         {"LOADS_HELD", GS_LOADS_HELD},
         {"TILE", GS_MAX(spec->loads, spec->stores)},
+        {"ROOM", spec->room},
+        {"WEIGHTED", spec->weighted},
         {"IN_PLACE", spec->in_place},
         {"REUSE", spec->reuse_scale > 0},
         {"WHOLE_WARPS", spec->whole_warps},

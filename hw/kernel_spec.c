@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "hw/kernels/arguments.h"
+#include "models/weights.h"
 
 enum {
     LOOP_BODY = 256, // instructions: long enough to hide the loop, short enough to stay cached
@@ -15,6 +16,10 @@ enum {
     THREAD_OVERHEAD = 21, // of work.cu, in a block that does not stamp
     WINDOWS_IN_L2 = 24,
     MOST_INDEX_PADDING = 16,
+    WEIGHTED_TRIPS =
+        32, // that a weighted kernel is given if it can be, so that weights round to a few percent
+    SHORTEST_BODY = 32,
+    MOST_WEIGHTED_BLOCKS = 1 << 24,
 };
 #define MAX_COUNT 1e12
 
@@ -131,6 +136,15 @@ static double overhead_of(const gs_kernel_spec *spec, const gs_kernel *kernel, i
            (double)trips * (LOOP_OVERHEAD + pointers);
 }
 
+// A weight lengthens only the loop, so the loop should hold all the accesses and barriers too.
+static int64_t weighted_trips(const gs_kernel_spec *spec, int64_t length) {
+    int64_t trips = GS_MAX(length / LOOP_BODY, GS_MIN(length / SHORTEST_BODY, WEIGHTED_TRIPS));
+    for (int kind = GS_MIX_BARRIER; kind <= GS_MIX_STORE; kind++)
+        if (spec->straight.of[kind] >= WEIGHTED_TRIPS && length / spec->straight.of[kind] < LONGEST_STRAIGHT)
+            trips = GS_MIN(trips, spec->straight.of[kind]);
+    return GS_MAX(1, GS_MIN(trips, INT32_MAX));
+}
+
 static void plan_instructions(gs_kernel_spec *spec, const gs_kernel *kernel, const gs_work *work) {
     int64_t *count = spec->straight.of;
     for (int pipe = 0; pipe < GS_PIPE_COUNT; pipe++)
@@ -154,6 +168,8 @@ static void plan_instructions(gs_kernel_spec *spec, const gs_kernel *kernel, con
     int64_t length = length_of(&spec->straight);
     length += other > (double)length / 8 ? (int64_t)other : 0;
     int64_t trips = length > LONGEST_STRAIGHT ? GS_MIN(length / LOOP_BODY, INT32_MAX) : 0;
+    if (spec->weighted)
+        trips = weighted_trips(spec, length);
     double overhead = overhead_of(spec, kernel, trips);
     count[GS_MIX_PADDING] = llround(fmax(0, other - overhead));
     spec->other = overhead + (double)count[GS_MIX_PADDING];
@@ -181,8 +197,43 @@ static void plan_items(gs_kernel_spec *spec, const gs_kernel *kernel, const gs_w
     spec->wide_index = spec->items + threads > UINT32_MAX;
 }
 
+int64_t gs_trips_for_weight(const gs_kernel_spec *spec, double weight) {
+    return weight > 0 ? llround(fmax(1, fmin(weight * (double)spec->loops[0].trips, INT32_MAX))) : 0;
+}
+
+static void plan_weights(gs_kernel_spec *spec, const gs_kernel *kernel) {
+    const gs_spec_loop *loop = &spec->loops[0];
+    gs_grid_weights weights = gs_weights_on_grid(kernel->block_weights, kernel->blocks);
+    int64_t longest = gs_trips_for_weight(spec, gs_summarize_weights(&weights, 0, kernel->blocks).most);
+    if (loop->body.of[GS_MIX_LOAD] || loop->body.of[GS_MIX_STORE])
+        spec->room = GS_MAX(1, (longest + loop->trips - 1) / loop->trips);
+    spec->input_bytes = (int64_t)fmin((double)spec->input_bytes * (double)spec->room, 0x1p60);
+    spec->output_bytes = (int64_t)fmin((double)spec->output_bytes * (double)spec->room, 0x1p60);
+    bool whole = loop->trips >= WEIGHTED_TRIPS;
+    for (int kind = 0; kind <= GS_MIX_STORE; kind++)
+        whole &=
+            kind == GS_MIX_PADDING || 10 * loop->trips * loop->body.of[kind] >= 9 * gs_spec_count(spec, kind);
+    if (!whole)
+        note(spec,
+             "its block_work is met only roughly: an item has too little of some kind of work to divide");
+}
+
+static void note_unmade_keys(gs_kernel_spec *spec, const gs_work *work) {
+    if (work->chain_cycles > 0)
+        note(spec,
+             "its chain_cycles and other counts of the hardware's events are left out; measure its `code`");
+    if ((work->sectors_per_request > 0 && work->sectors_per_request != 4) || work->l1_hit_rate > 0)
+        note(spec,
+             "its accesses are coalesced and miss L1, whatever its sectors_per_request and l1_hit_rate");
+    if (work->bank_conflicts > 1 || (work->active_lanes > 0 && work->active_lanes < GS_WARP_SIZE))
+        note(spec, "its bank_conflicts and active_lanes are left out");
+    if (work->atomics > 0 || work->spill_bytes > 0)
+        note(spec, "its atomics and spill_bytes are left out");
+}
+
 bool gs_specify_kernel(const gs_kernel *kernel, int64_t l2_size, gs_kernel_spec *spec, gs_error *error) {
     *spec = (gs_kernel_spec){.holds = kernel->timing != GS_TIMING_WORK,
+                             .room = 1,
                              .registers = kernel->registers,
                              .shared_bytes = kernel->shared_bytes};
     if (kernel->blocks > INT32_MAX)
@@ -201,11 +252,17 @@ bool gs_specify_kernel(const gs_kernel *kernel, int64_t l2_size, gs_kernel_spec 
         spec->shared_bytes = sizeof(uint32_t);
         note(spec, "it was given 4 bytes of shared memory to read");
     }
+    spec->weighted = kernel->block_weights.kind != GS_WEIGHTS_EVEN;
+    if (spec->weighted && kernel->blocks > MOST_WEIGHTED_BLOCKS)
+        return gs_fail(error, "with block_work, at most %d blocks can be measured", MOST_WEIGHTED_BLOCKS);
+    note_unmade_keys(spec, &work);
     plan_items(spec, kernel, &work);
     plan_memory(spec, kernel, &work, l2_size);
     if (spec->reuse_scale && spec->items > UINT32_MAX)
         return gs_fail(error, "with a footprint below its traffic, at most 2^32 items can be measured");
     plan_instructions(spec, kernel, &work);
+    if (spec->weighted)
+        plan_weights(spec, kernel);
     return true;
 }
 

@@ -19,7 +19,7 @@ typedef struct gs_mix_counts {
 
 enum {
     GS_MAX_LOOPS = 8,
-    GS_MAX_SPEC_NOTES = 8,
+    GS_MAX_SPEC_NOTES = 16,
     GS_LOADS_HELD = 8, // in registers, before the first must be used
 };
 
@@ -39,6 +39,8 @@ typedef struct gs_kernel_spec {
     int loop_count;
     int index_padding; // instructions that come before its loads
     int chains;
+    int64_t room;  // in tiles, for each item: above 1 where a block's weight lengthens its loop
+    bool weighted; // each block has its own trips of the first loop
     int64_t items;
     bool whole_warps, many_items, idle_threads, wide_index;
     double other; // of an item, as generated
@@ -56,6 +58,8 @@ typedef struct gs_kernel_spec {
 
 // The error has no place or kernel name.
 bool gs_specify_kernel(const gs_kernel *kernel, int64_t l2_size, gs_kernel_spec *spec, gs_error *error);
+// For a block of a weighted kernel. With 0 it does nothing.
+int64_t gs_trips_for_weight(const gs_kernel_spec *spec, double weight);
 // The count in a whole item.
 int64_t gs_spec_count(const gs_kernel_spec *spec, int kind);
 // CUDA C++ for a kernel named `generated`; release with gs_free. It holds no text of the user's.

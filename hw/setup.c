@@ -61,7 +61,9 @@ bool gs_set_up(gs_setup *setup, gs_workspace *workspace, const gs_benchmark *ben
                         .regions = GS_NEW(gs_region, benchmark->unrolled.actions.count)};
     return gs_set_up_partitions(setup, error) && create_streams(setup, error) &&
            create_events(setup, error) && gs_set_up_memory(setup, error) &&
-           gs_set_up_launches(setup, error) && gs_set_up_graphs(setup, error);
+           gs_set_up_launches(setup, error) && gs_set_up_code(setup, error) &&
+           gs_set_up_graphs(setup, error) &&
+           (!setup->turnover || gs_flush_cache(workspace, workspace->data.address, setup->turnover, error));
 }
 
 static void destroy_event(const gs_gpu *gpu, CUevent event) {
@@ -88,6 +90,14 @@ void gs_tear_down(gs_setup *setup) {
     for (size_t i = 0; i < setup->model->partitions.count; i++)
         if (setup->partitions[i])
             gpu->cuGreenCtxDestroy(setup->partitions[i]);
+    // The modules stay loaded, and the next case must find their variables as they were.
+    if (setup->renewals.count)
+        gs_renew_data(setup, &(gs_error){""});
+    for (size_t i = 0; i < setup->allocations.count; i++)
+        gpu->cuMemFree(setup->allocations.items[i]);
+    gs_free(setup->allocations.items);
+    gs_free(setup->renewals.items);
+    gs_arena_release(&setup->arena);
     gs_free(setup->partitions);
     gs_free(setup->streams);
     gs_free(setup->events);

@@ -14,10 +14,9 @@ static size_t aligned(size_t size) {
 typedef struct layout {
     size_t region_count;
     size_t pinned, pageable; // the largest copy of each sort
-    size_t turnover;         // 0 unless some kernel is cold
 } layout;
 
-static void fit_step(const gs_setup *setup, size_t action, gs_region *region, layout *needs) {
+static void fit_step(gs_setup *setup, size_t action, gs_region *region, layout *needs) {
     const gs_step *step = gs_step_of(setup->unrolled, action);
     region->copies = 1;
     if (gs_is_copy(step)) {
@@ -30,11 +29,13 @@ static void fit_step(const gs_setup *setup, size_t action, gs_region *region, la
     const gs_kernel *kernel = &setup->model->kernels.items[step->subject];
     const gs_kernel_spec *spec = &setup->benchmark->specs[step->subject];
     region->size = aligned(spec->input_bytes) + aligned(spec->output_bytes);
-    if (!kernel->cold || !region->size)
+    setup->prepared_calls[action].place_in_region = region->launches++;
+    if (!kernel->cold || (!region->size && !kernel->code))
         return;
-    needs->turnover =
+    setup->turnover =
         CACHE_TURNOVER * (size_t)gs_gpu_attribute(setup->gpu, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
-    region->copies = needs->turnover / region->size + 1;
+    if (region->size)
+        region->copies = setup->turnover / region->size + 1;
     if (setup->unrolled->actions.items[action].in_graph)
         gs_record_note(setup->results,
                        "kernel '%.80s' may find its data in L2, since a graph fixes its address",
@@ -62,25 +63,30 @@ static layout assign_regions(gs_setup *setup) {
 bool gs_set_up_memory(gs_setup *setup, gs_error *error) {
     gs_workspace *workspace = setup->workspace;
     layout needs = assign_regions(setup);
-    size_t size = needs.turnover;
+    size_t size = setup->turnover;
     for (size_t i = 0; i < needs.region_count; i++) {
         setup->regions[i].offset = size;
         size = GS_MIN(size + setup->regions[i].copies * setup->regions[i].size, SIZE_MAX / 4);
     }
     // Copies in and out have host memory of their own.
     return gs_reserve_on_device(workspace, &workspace->data, size, error) &&
-           gs_reserve_on_host(workspace, 2 * needs.pinned, 2 * needs.pageable, error) &&
-           (!needs.turnover || gs_flush_cache(workspace, workspace->data.address, needs.turnover, error));
+           gs_reserve_on_host(workspace, 2 * needs.pinned, 2 * needs.pageable, error);
 }
 
 static bool issue_launch(gs_setup *setup, const gs_step *step, gs_prepared_call *prepared, CUstream stream,
                          gs_error *error) {
+    const gs_code *code = setup->model->kernels.items[step->subject].code;
+    prepared->config.hStream = stream;
+    if (code) {
+        gs_address_buffers(&code->arguments, prepared);
+        return GS_CUDA(setup->gpu, error, cuLaunchKernelEx, &prepared->config, prepared->function,
+                       prepared->parameter_list, NULL);
+    }
     gs_region *region = prepared->region;
     prepared->arguments.input =
         setup->workspace->data.address + region->offset + region->turn++ % region->copies * region->size;
     prepared->arguments.output =
         prepared->arguments.input + aligned(setup->benchmark->specs[step->subject].input_bytes);
-    prepared->config.hStream = stream;
     return GS_CUDA(setup->gpu, error, cuLaunchKernelEx, &prepared->config, prepared->function,
                    (void *[]){&prepared->arguments}, NULL);
 }

@@ -61,7 +61,7 @@ bool gs_collect_times(gs_setup *setup, int run, int64_t program_start, gs_instan
     for (size_t i = 0; read && i < setup->unrolled->actions.count; i++) {
         const gs_step *step = gs_own_step(setup, i);
         gs_action_times *times = &gs_times_of_run(setup->results, run)[i];
-        if (gs_is_launch(step) && !read_launch(setup, run, i, stamps, origin))
+        if (gs_is_launch(step) && !gs_launched_code(setup, i) && !read_launch(setup, run, i, stamps, origin))
             read = gs_fail(error, "kernel '%s' left no time stamp",
                            setup->model->kernels.items[step->subject].name);
         if (gs_is_copy(step) && gs_run_times_copies(setup->results, run))
@@ -69,5 +69,5 @@ bool gs_collect_times(gs_setup *setup, int run, int64_t program_start, gs_instan
                    read_event(setup, setup->prepared_calls[i].after, anchor, &times->end, error);
     }
     gs_free(stamps);
-    return read;
+    return read && (!setup->benchmark->has_code || gs_collect_traced_times(setup, run, origin, error));
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/parallel.h"
 #include "hw/worker.h"
 #include "hw/workspace.h"
 
@@ -47,6 +48,7 @@ static void finish_case(suite *all, gs_benchmark *benchmark, const gs_error *fai
 
 static bool can_share_workers(const gs_benchmark *first, const gs_benchmark *other) {
     return other->model && other->model->connections == first->model->connections &&
+           other->has_code == first->has_code &&
            gs_benchmark_processes(other) == gs_benchmark_processes(first);
 }
 
@@ -90,14 +92,30 @@ static void run_benchmarks(suite *all) {
     gs_free(batch.benchmarks);
 }
 
+typedef struct loading {
+    suite *all;
+    const char *const *paths;
+    gs_error *failures; // of the cases that are left without results
+} loading;
+
+static void load_benchmark(void *context, int64_t index, int worker) {
+    const loading *self = context;
+    (void)worker;
+    gs_load_benchmark(&self->all->benchmarks[index], self->paths[index], &self->all->options->benchmark,
+                      &self->all->info->gpu, &self->failures[index]);
+}
+
 static bool prepare_benchmarks(suite *all, const char *const *paths, size_t count, gs_error *error) {
     gs_add_binary(&all->binaries, gs_utility_source(), 0);
     for (size_t i = 0; i < count; i++)
         GS_PUSH(all->measurement->cases, case_named_after(paths[i], &all->measurement->arena));
+    gs_error *failures = GS_NEW(gs_error, count);
+    gs_in_parallel((int64_t)count, load_benchmark, &(loading){all, paths, failures}, NULL, NULL);
     for (size_t i = 0; i < count; i++)
-        if (!gs_prepare_benchmark(&all->benchmarks[i], paths[i], &all->options->benchmark, &all->info->gpu,
-                                  &all->binaries, error))
-            finish_case(all, &all->benchmarks[i], error);
+        if (!all->benchmarks[i].results ||
+            !gs_plan_kernels(&all->benchmarks[i], all->info->gpu.l2_size, &all->binaries, &failures[i]))
+            finish_case(all, &all->benchmarks[i], &failures[i]);
+    gs_free(failures);
     gs_compile_binaries(&all->binaries, all->info->architecture);
     const gs_error *failure = all->binaries.list.items[0].failure;
     return !failure || gs_fail(error, "%s", failure->message);

@@ -141,7 +141,8 @@ static void summarise_calls(summary *all, int typical_run, gs_measured_case *mea
         call.end = gpu_median(all, i, true, &call.end_spread);
         first_start = GS_MIN(first_start, call.start);
         last_end = GS_MAX(last_end, call.end);
-        if (gs_is_launch(step) && all->results->blocks)
+        if (gs_is_launch(step) && all->results->blocks &&
+            !all->unrolled->model->kernels.items[step->subject].code)
             copy_blocks(all, i, typical_run, &call, arena);
         if (gs_is_launch(step))
             GS_PUSH(measured->launches, call);

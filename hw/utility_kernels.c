@@ -7,8 +7,8 @@
 
 enum {
     ALIGNMENT_ROUNDS = 24,
-    FLUSH_BLOCKS = 2048,
-    FLUSH_THREADS = 256,
+    SWEEP_BLOCKS = 2048,
+    SWEEP_THREADS = 256,
 };
 #define TIMEOUT_NS INT64_C(2000000000)
 #define WAKING_NS 30000000 // for an idle GPU to raise its clock
@@ -19,6 +19,7 @@ struct gs_mailbox {
     _Alignas(128) volatile uint64_t question;
     _Alignas(128) volatile uint64_t answer;
     _Alignas(128) gs_clock_reading readings[2];
+    _Alignas(128) volatile uint64_t differ;
 };
 
 char *gs_utility_source(void) {
@@ -80,9 +81,30 @@ bool gs_align_clocks(gs_workspace *workspace, gs_instant *instant, gs_error *err
     return gs_gpu_finish(&workspace->gpu, error);
 }
 
+bool gs_set_mark(gs_workspace *workspace, gs_mark *mark, gs_error *error) {
+    bool set = gs_reserve_on_device(workspace, &workspace->mark_stamps, sizeof *mark, error);
+    for (int i = 0; set && i < GS_MARK_LAUNCHES; i++)
+        set = launch(workspace, workspace->mark, 1, 1, (void *[]){&workspace->mark_stamps.address}, error) &&
+              gs_gpu_finish(&workspace->gpu, error);
+    return set &&
+           GS_CUDA(&workspace->gpu, error, cuMemcpyDtoH, mark, workspace->mark_stamps.address, sizeof *mark);
+}
+
+bool gs_compare_on_device(gs_workspace *workspace, CUdeviceptr first, CUdeviceptr second, size_t size,
+                          bool *differ, gs_error *error) {
+    volatile uint64_t *answer = &workspace->mailbox->differ;
+    uint64_t bytes = size;
+    *answer = 0;
+    bool compared = launch(workspace, workspace->compare, SWEEP_BLOCKS, SWEEP_THREADS,
+                           (void *[]){&first, &second, &bytes, (void *)&answer}, error) &&
+                    gs_gpu_finish(&workspace->gpu, error);
+    *differ = *answer;
+    return compared;
+}
+
 bool gs_flush_cache(gs_workspace *workspace, CUdeviceptr zeros, size_t size, gs_error *error) {
     uint64_t vectors = size / 16;
-    return launch(workspace, workspace->flush_cache, FLUSH_BLOCKS, FLUSH_THREADS,
+    return launch(workspace, workspace->flush_cache, SWEEP_BLOCKS, SWEEP_THREADS,
                   (void *[]){&zeros, &vectors}, error) &&
            gs_gpu_finish(&workspace->gpu, error);
 }
@@ -96,6 +118,8 @@ bool gs_workspace_open(gs_workspace *workspace, int ordinal, const gs_binaries *
            GS_CUDA(gpu, error, cuModuleGetFunction, &workspace->tell_time, module, "tell_time") &&
            GS_CUDA(gpu, error, cuModuleGetFunction, &workspace->watch, module, "watch") &&
            GS_CUDA(gpu, error, cuModuleGetFunction, &workspace->flush_cache, module, "flush_cache") &&
+           GS_CUDA(gpu, error, cuModuleGetFunction, &workspace->mark, module, GS_MARK_SYMBOL) &&
+           GS_CUDA(gpu, error, cuModuleGetFunction, &workspace->compare, module, "compare") &&
            GS_CUDA(gpu, error, cuMemHostAlloc, (void **)&workspace->mailbox, sizeof *workspace->mailbox,
                    CU_MEMHOSTALLOC_DEVICEMAP) &&
            gs_read_gpu_clocks(workspace, WAKING_NS, &workspace->first_reading, error);

@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "hw/kernel_trace.h"
 #include "hw/setup.h"
 
 #define HERTZ_A_KILOHERTZ 1e3
@@ -75,7 +76,8 @@ static void work(const gs_batch *batch, int job, int pipe) {
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", connections, true);
     gs_workspace workspace;
     gs_error error;
-    if (!gs_workspace_open(&workspace, batch->ordinal, batch->binaries, &error)) {
+    if ((batch->benchmarks[0]->has_code && !gs_start_kernel_trace(&error)) ||
+        !gs_workspace_open(&workspace, batch->ordinal, batch->binaries, &error)) {
         gs_record_failure(batch->benchmarks[0]->results, &error);
         return;
     }

@@ -47,11 +47,10 @@ bool gs_reserve_on_host(gs_workspace *workspace, size_t pinned, size_t pageable,
     return true;
 }
 
-static bool set_attributes(gs_gpu *gpu, CUfunction function, const gs_kernel *kernel, int shared_bytes,
+static bool set_attributes(gs_gpu *gpu, CUfunction function, const gs_kernel *kernel, int opted_in,
                            gs_error *error) {
-    return (shared_bytes <= DEFAULT_SHARED_LIMIT ||
-            GS_CUDA(gpu, error, cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                    shared_bytes)) &&
+    return (!opted_in || GS_CUDA(gpu, error, cuFuncSetAttribute, function,
+                                 CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, opted_in)) &&
            (kernel->carveout == GS_NO_CARVEOUT ||
             GS_CUDA(gpu, error, cuFuncSetAttribute, function,
                     CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, kernel->carveout)) &&
@@ -61,22 +60,23 @@ static bool set_attributes(gs_gpu *gpu, CUfunction function, const gs_kernel *ke
 }
 
 bool gs_load_function(gs_workspace *workspace, int binary, const gs_kernel *kernel, int shared_bytes,
-                      CUfunction *function, gs_error *error) {
+                      CUmodule *module, CUfunction *function, gs_error *error) {
     const gs_binary *code = &workspace->binaries->list.items[binary];
     if (code->failure)
         return gs_fail(error, "%s", code->failure->message);
-    int key[] = {binary, kernel->carveout, GS_MAX(shared_bytes, DEFAULT_SHARED_LIMIT),
-                 kernel->cluster > PORTABLE_CLUSTER};
-    int64_t *index = gs_map_slot(&workspace->functions, key, sizeof key);
+    // The limit holds for static and dynamic shared memory together.
+    int opted_in = kernel->shared_bytes > DEFAULT_SHARED_LIMIT ? shared_bytes : 0;
+    int key[] = {binary, kernel->carveout, opted_in, kernel->cluster > PORTABLE_CLUSTER};
+    int64_t *index = gs_map_slot(&workspace->modules, key, sizeof key);
     if (*index == GS_ABSENT) {
-        CUmodule module = NULL;
-        if (!GS_CUDA(&workspace->gpu, error, cuModuleLoadData, &module, code->cubin.image) ||
-            !GS_CUDA(&workspace->gpu, error, cuModuleGetFunction, function, module, "generated") ||
-            !set_attributes(&workspace->gpu, *function, kernel, shared_bytes, error))
+        if (!GS_CUDA(&workspace->gpu, error, cuModuleLoadData, module,
+                     kernel->code ? code->source : code->cubin.image))
             return false;
         *index = (int64_t)workspace->loaded.count;
-        GS_PUSH(workspace->loaded, *function);
+        GS_PUSH(workspace->loaded, *module);
     }
-    *function = workspace->loaded.items[*index];
-    return true;
+    *module = workspace->loaded.items[*index];
+    return GS_CUDA(&workspace->gpu, error, cuModuleGetFunction, function, *module,
+                   kernel->code ? kernel->code->symbol : "generated") &&
+           set_attributes(&workspace->gpu, *function, kernel, opted_in, error);
 }

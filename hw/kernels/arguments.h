@@ -25,7 +25,7 @@ typedef struct gs_kernel_arguments {
 
     unsigned block_time_count;
     unsigned long long block_time;  // nanoseconds, if there is one
-    unsigned long long block_times; // else their address
+    unsigned long long block_table; // the address of several, or of each block's trips
 
     unsigned zero[GS_MAX_CHAINS]; // which the compiler cannot know
 } gs_kernel_arguments;

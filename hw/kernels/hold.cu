@@ -4,7 +4,7 @@ INLINE void hold(const gs_kernel_arguments &arguments) {
     u64 start = nanoseconds();
     u64 duration = arguments.block_time;
     if (arguments.block_time_count > 1)
-        duration = __ldg((const u64 *)arguments.block_times + blockIdx.x % arguments.block_time_count);
+        duration = __ldg((const u64 *)arguments.block_table + blockIdx.x % arguments.block_time_count);
     if ((u64)blockIdx.x * blockDim.x < arguments.head_threads)
         stamp_start(arguments, start);
     for (u64 now = start; now - start < duration;)

@@ -1,4 +1,4 @@
-// The kernels that read the GPU's clocks and empty its cache.
+// The kernels that read the GPU's clocks, compare its memory and empty its cache.
 using u64 = unsigned long long;
 
 __device__ u64 nanoseconds() {
@@ -38,6 +38,23 @@ extern "C" __global__ void watch(u64 *reading, u64 duration) {
     reading[2] = cycles;
     reading[3] = step;
     reading[4] = sm_numbers;
+}
+
+// Fills a gs_mark, as a generated kernel stamps its start and end.
+extern "C" __global__ void gpusim_mark(u64 *stamps) {
+    u64 start = nanoseconds();
+    stamps[0] = start;
+    while (nanoseconds() - start < 2000)
+        continue;
+    stamps[1] = nanoseconds();
+}
+
+extern "C" __global__ void compare(const char *first, const char *second, u64 size, u64 *differ) {
+    bool found = false;
+    for (u64 i = (u64)blockIdx.x * blockDim.x + threadIdx.x; i < size; i += (u64)gridDim.x * blockDim.x)
+        found |= first[i] != second[i];
+    if (__syncthreads_or(found) && threadIdx.x == 0)
+        *differ = 1;
 }
 
 // Reading leaves no dirty lines, which the next kernel would have to write back.

@@ -183,8 +183,8 @@ struct worker {
         if (REUSE)
             item = ((INDEX)((u64)item * arguments.reuse_scale >> 32) & ~arguments.window_mask) |
                    (item & arguments.window_mask);
-        input = tile_address(arguments.input, item, IN_PLACE ? TILE : LOADS, LOAD_WIDTH);
-        output = IN_PLACE ? input : tile_address(arguments.output, item, STORES, STORE_WIDTH);
+        input = tile_address(arguments.input, item, ROOM * (IN_PLACE ? TILE : LOADS), LOAD_WIDTH);
+        output = IN_PLACE ? input : tile_address(arguments.output, item, ROOM * STORES, STORE_WIDTH);
     }
 
     // Zero, but only once all the work is done.
@@ -205,11 +205,12 @@ extern "C" __global__ void generated(const gs_kernel_arguments arguments) {
         stamp_start(arguments, nanoseconds());
     worker w;
     w.begin(arguments);
-    if (!IDLE_THREADS || item < (INDEX)arguments.items) {
+    u32 trips = WEIGHTED ? (u32)__ldg((const u64 *)arguments.block_table + blockIdx.x) : arguments.trips;
+    if ((!IDLE_THREADS || item < (INDEX)arguments.items) && (!WEIGHTED || trips)) {
 #pragma unroll 1
         do {
             w.locate(arguments, item);
-            do_item(w, arguments.trips);
+            do_item(w, trips);
             item += (INDEX)arguments.stride;
         } while (MANY_ITEMS && item < (INDEX)arguments.items);
     }

@@ -1,6 +1,8 @@
 // Stands in for libcuda.so.1, so that gpusim-hw can be tested with no GPU. Its GPU runs one thing at a time:
 // a fixed-time kernel takes its block time, and all else a microsecond. A block time of 1313 ns crashes it,
 // and one of 1414 ns hangs it. Device memory is host memory.
+// A kernel `spend(unsigned *own, unsigned ns)` takes ns times the sum of `*own` and of the module's `spent`,
+// and then adds one to both.
 #include <cuda.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -8,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "fake_cupti.h"
 #include "hw/host_clock.h"
 #include "hw/kernels/arguments.h"
 
@@ -33,6 +36,11 @@ typedef struct operation {
     CUevent event; // else a launch, or with no blocks a copy
     unsigned blocks;
     gs_kernel_arguments arguments;
+    const char *name; // of a kernel
+    CUlaunchConfig config;
+    unsigned *own;
+    uint32_t call;
+    uint64_t node;
 } operation;
 
 struct CUgraphExec_st {
@@ -43,6 +51,8 @@ struct CUgraphExec_st {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t busy_until;
 static CUgraphExec capture;
+static atomic_uint calls;
+static unsigned spent;
 
 static uint64_t gpu_now(void) {
     return CLOCK_AHEAD + gs_host_now();
@@ -67,11 +77,17 @@ static CUresult submit(operation next) {
     if (next.arguments.block_time == HANGING_NS)
         pause();
     pthread_mutex_lock(&lock);
+    if (next.own)
+        next.arguments.block_time *= (*next.own)++ + spent++;
     uint64_t start = busy_until > gpu_now() ? busy_until : gpu_now();
     busy_until = start + (next.event ? 0 : next.arguments.block_time ? next.arguments.block_time : 1000);
     if (next.event)
         next.event->time = start;
     stamp(&next, start, busy_until);
+#ifdef HAS_CUPTI
+    if (next.name)
+        fake_cupti_record(next.name, &next.config, next.call, next.node, start, busy_until);
+#endif
     pthread_mutex_unlock(&lock);
     return CUDA_SUCCESS;
 }
@@ -109,17 +125,48 @@ CUresult cuLaunchKernel(CUfunction function, unsigned x, unsigned y, unsigned z,
         pthread_t thread;
         pthread_create(&thread, NULL, tell_time, asked);
         pthread_detach(thread);
+    } else if (!strcmp((const char *)function, "gpusim_mark")) {
+        submit((operation){
+            .name = (const char *)function, .config = {.gridDimX = x, y, z, tx, ty, tz}, .call = ++calls});
+        memcpy(*(void **)arguments[0], (uint64_t[]){busy_until - 1000, busy_until}, 2 * sizeof busy_until);
+    } else if (!strcmp((const char *)function, "compare")) {
+        **(uint64_t **)arguments[3] =
+            memcmp(*(void **)arguments[0], *(void **)arguments[1], *(uint64_t *)arguments[2]) != 0;
     }
     return CUDA_SUCCESS;
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments, void **extra) {
-    return submit((operation){.blocks = config->gridDimX, .arguments = *(gs_kernel_arguments *)arguments[0]});
+    operation launch = {.name = (const char *)function, .config = *config, .call = ++calls};
+    if (!strcmp(launch.name, "generated")) {
+        launch.blocks = config->gridDimX;
+        launch.arguments = *(gs_kernel_arguments *)arguments[0];
+    } else if (!strcmp(launch.name, "spend")) {
+        launch.own = *(unsigned **)arguments[0];
+        launch.arguments.block_time = *(unsigned *)arguments[1];
+    }
+    return submit(launch);
+}
+
+CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size) {
+    *offset = 8 * index;
+    *size = index ? 4 : 8;
+    return index < 2 && !strcmp((const char *)function, "spend") ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *size, CUmodule module, const char *name) {
+    *address = (CUdeviceptr)&spent;
+    *size = sizeof spent;
+    return strcmp(name, "spent") ? CUDA_ERROR_NOT_FOUND : CUDA_SUCCESS;
 }
 
 CUresult cuGraphLaunch(CUgraphExec graph, CUstream stream) {
-    for (size_t i = 0; i < graph->count; i++)
+    uint32_t call = ++calls;
+    for (size_t i = 0; i < graph->count; i++) {
+        graph->operations[i].call = call;
+        graph->operations[i].node = i;
         submit(graph->operations[i]);
+    }
     return CUDA_SUCCESS;
 }
 
@@ -163,7 +210,7 @@ DOES(cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name
 DOES(cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value), )
 DOES(cuFuncGetAttribute(int *value, CUfunction_attribute which, CUfunction function), *value = which == CU_FUNC_ATTRIBUTE_NUM_REGS ? 32 : 0)
 DOES(cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function, int threads, size_t shared), *blocks = 2048 / threads)
-CUresult cuMemAlloc(CUdeviceptr *address, size_t size) { return (*address = size >> 36 ? 0 : (CUdeviceptr)calloc(1, size >> 26 ? 1 : size)) ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY; }
+CUresult cuMemAlloc(CUdeviceptr *address, size_t size) { return (*address = size >> 36 ? 0 : (CUdeviceptr)calloc(1, size >> 30 ? 1 : size)) ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY; }
 DOES(cuMemFree(CUdeviceptr address), free((void *)address))
 DOES(cuMemHostAlloc(void **address, size_t size, unsigned flags), *address = aligned_alloc(128, (size + 127) / 128 * 128))
 DOES(cuMemFreeHost(void *address), free(address))
@@ -172,7 +219,7 @@ DOES(cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t size), memcpy((void *
 DOES(cuMemsetD8(CUdeviceptr to, unsigned char value, size_t size), memset((void *)to, value, size >> 26 ? 0 : size))
 DOES(cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream stream), submit((operation){0}))
 DOES(cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t size, CUstream stream), submit((operation){0}))
-DOES(cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream), submit((operation){0}))
+DOES(cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream), stream ? submit((operation){0}) : !memcpy((void *)to, (void *)from, size))
 DOES(cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t size, CUstream stream), submit((operation){0}))
 DOES(cuStreamCreate(CUstream *stream, unsigned flags), *stream = HANDLE)
 DOES(cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority), *stream = HANDLE)

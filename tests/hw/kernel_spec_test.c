@@ -85,6 +85,25 @@ static void departures_are_noted(void **state) {
     assert_contains(plan("grid: 1, block: 32, work: {fp32: 1}").notes[0], "`other`");
     assert_contains(plan("grid: 1, block: 32, work: {shared: 900}").notes[0], "4 bytes");
     assert_contains(plan("grid: 1, block: 32, measured: {time: 5us}").notes[0], "code is unknown");
+    assert_contains(plan("grid: 1, block: 32, work: {fp32: 900, atomics: 1}").notes[0], "atomics");
+    assert_contains(plan("grid: 1, block: 32, work: {fp32: 900, active_lanes: 8}").notes[0], "active_lanes");
+    assert_contains(plan("grid: 1, block: 32, work: {fp32: 900, chain_cycles: 8}").notes[0], "chain_cycles");
+    assert_contains(plan("grid: 1, block: 32, work: {fp32: 900, sectors_per_request: 8}").notes[0],
+                    "coalesced");
+    assert_contains(plan("grid: 2, block: 32, work: {fp32: 90, other: 40, block_work: [1, 2]}").notes[0],
+                    "roughly");
+}
+
+static void a_blocks_weight_sets_its_trips_and_has_room_in_memory(void **state) {
+    (void)state;
+    gs_kernel_spec spec = plan("grid: 100, block: 256, work: {fp32: 6400, other: 640, load_bytes: 1024, "
+                               "block_work: {ramp: [0, 3]}}");
+    assert_int_equal(spec.note_count, 0);
+    assert_int_equal(gs_trips_for_weight(&spec, 0), 0);
+    assert_near(gs_trips_for_weight(&spec, 2.5) * spec.loops[0].body.of[GS_PIPE_FP32], 2.5 * 6400, 0.01);
+    assert_near(gs_trips_for_weight(&spec, 0.5) * spec.loops[0].body.of[GS_MIX_LOAD] * spec.load_width, 512,
+                0.01);
+    assert_near(spec.input_bytes, 3 * 100 * 256 * 1024, 0.01);
 }
 
 // The cubin's .nv.info has a record of this kind, then the kernel's symbol, then the count.
@@ -117,7 +136,7 @@ static void kernels_compile_to_their_registers_from_turing_on(void **state) {
         assert_int_equal(
             registers_of("grid: 1, block: 32, registers: 124, items: 640, footprint: 64, work: {fp32: 9, "
                          "fp64: 9, fp16: 9, int: 9, sfu: 9, shared: 9, tensor: 9, other: 99, ilp: 3, "
-                         "barriers: 2, load_bytes: 32, store_bytes: 8}",
+                         "barriers: 2, load_bytes: 32, store_bytes: 8, block_work: [1, 2]}",
                          architectures[i]),
             128);
     }
@@ -132,6 +151,7 @@ int main(void) {
         cmocka_unit_test(accesses_are_as_wide_as_bytes_and_round_trips_allow),
         cmocka_unit_test(memory_follows_the_footprint),
         cmocka_unit_test(departures_are_noted),
+        cmocka_unit_test(a_blocks_weight_sets_its_trips_and_has_room_in_memory),
         cmocka_unit_test(kernels_compile_to_their_registers_from_turing_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,6 +8,12 @@ target_include_directories(fake_driver SYSTEM PRIVATE $<TARGET_PROPERTY:gpusim_h
 target_link_libraries(fake_driver PRIVATE pthread)
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake_driver)
+if(CUDA_cupti_LIBRARY)
+  target_sources(fake_driver PRIVATE hw/fake_cupti.c)
+  target_compile_definitions(fake_driver PRIVATE HAS_CUPTI)
+  add_custom_command(TARGET fake_driver POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink libcuda.so.1
+                     $<TARGET_FILE_DIR:fake_driver>/libcupti.so.${CUDAToolkit_VERSION_MAJOR})
+endif()
 
 foreach(name kernel_spec_test raw_results_test)
   add_executable(${name} hw/${name}.c)
@@ -18,9 +24,15 @@ endforeach()
 
 find_package(Python3 COMPONENTS Interpreter)
 if(Python3_FOUND)
-  add_test(NAME tests/hw/measure.md
-           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/transcripts/check.py
-                   --programs ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_LIST_DIR}/measure.md)
-  set_tests_properties(tests/hw/measure.md PROPERTIES
-                       ENVIRONMENT LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/fake_driver:$ENV{LD_LIBRARY_PATH})
+  set(pages measure.md)
+  if(CUDA_cupti_LIBRARY)
+    list(APPEND pages measure_code.md)
+  endif()
+  foreach(page ${pages})
+    add_test(NAME tests/hw/${page}
+             COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/transcripts/check.py
+                     --programs ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_LIST_DIR}/${page})
+    set_tests_properties(tests/hw/${page} PROPERTIES
+                         ENVIRONMENT LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/fake_driver:$ENV{LD_LIBRARY_PATH})
+  endforeach()
 endif()

@@ -191,8 +191,8 @@ def irregular() -> None:
     add("julia", "julia_persistent", 8 * SMS, (16, 16), zeros("i32", n * n), zeros("i32", 1), n, 1000)
     n = 16 * M
     for piece in (128, 2 * K):
-        args = zeros("f32", n), drawn("f32", n), n // piece, piece
-        add("square", "square_persistent", 4 * SMS, 256, *args, tag=str(piece))
+        pieces = zeros("f32", n), drawn("f32", n), n // piece, piece
+        add("square", "square_persistent", 4 * SMS, 256, *pieces, tag=str(piece))
 
 
 for part in (streaming, indirect, transposes, stencils, reductions, products, halves, arithmetic, irregular):

@@ -33,7 +33,17 @@ def movement() -> None:
     each("search", "lower_bound", M, [128, 1024], zeros("i32", M), steps("i32", 4 * M, 3), queries, 4 * M)
     n = 8 * M
     for scatters, tag in enumerate(["gather", "scatter"]):
-        add("reverse_bits", "reverse_bits", n // 256, 256, zeros("f32", 2 * n), drawn("f32", 2 * n), 23, scatters, tag=tag)
+        add(
+            "reverse_bits",
+            "reverse_bits",
+            n // 256,
+            256,
+            zeros("f32", 2 * n),
+            drawn("f32", 2 * n),
+            23,
+            scatters,
+            tag=tag,
+        )
     each("visited", "mark_visited", 4 * M, [256], zeros("u8", 12 * M), drawn("i32", 4 * M, 0, 12 * M))
     images, channels, area = 32, 192, 56 * 56
     args = zeros("f16", images * channels * area), drawn("f16", images * channels * area), channels, area
@@ -64,7 +74,17 @@ def statistics() -> None:
     rows, columns = 8000, 4 * K
     table = drawn("f32", rows * columns)
     for parts in (4, 64, 2000):
-        add("means", "column_means", (columns // 128, parts), 128, zeros("f32", columns), table, rows, columns, tag=str(parts))
+        add(
+            "means",
+            "column_means",
+            (columns // 128, parts),
+            128,
+            zeros("f32", columns),
+            table,
+            rows,
+            columns,
+            tag=str(parts),
+        )
     for block in (128, 1024):
         add("arg_max", "arg_max", 96, block, zeros("i32", 96), drawn("f32", 96 * 50000), 50000)
     n = 8 * M
@@ -94,7 +114,16 @@ def algebra() -> None:
     rows, words = 14 * K, K
     for warps in (1, 8):
         weights = drawn("u32", rows * words, 0, 2**32 - 1)
-        add("nibbles", "gemv_nibbles", rows // warps, (32, warps), zeros("f32", rows), weights, drawn("f32", 8 * words), words)
+        add(
+            "nibbles",
+            "gemv_nibbles",
+            rows // warps,
+            (32, warps),
+            zeros("f32", rows),
+            weights,
+            drawn("f32", 8 * words),
+            words,
+        )
     for job, rows, n, depth in [("linear", 4 * K, 3 * K, K), ("linear_few_rows", 64, 4 * K, 4 * K)]:
         factors = drawn("bf16", rows * depth, -1, 1), drawn("bf16", depth * n, -1, 1)
         for pad in (0, 8):
@@ -114,7 +143,9 @@ def algebra() -> None:
 
 def simulations() -> None:
     n = 20 * K
-    each("atoms", "lennard_jones", n, [32, 160, 1024], zeros("f32", 4 * n), drawn("f32", 4 * n, 0, 30), n, shared_each=16)
+    each(
+        "atoms", "lennard_jones", n, [32, 160, 1024], zeros("f32", 4 * n), drawn("f32", 4 * n, 0, 30), n, shared_each=16
+    )
     n = 3 * M
     for element, name in [("f32", "float"), ("f64", "double")]:
         each(f"kepler_{element}", f"solve_kepler<{name}>", n, [192], zeros(element, n), drawn(element, n, 0, 6), 0.3)
