@@ -189,8 +189,8 @@ static double block_busy(const gs_device *device, const gs_demand *demand, const
 static void add_barriers(const gs_device *device, const gs_demand *demand, gs_cost *cost) {
     if (demand->work.barriers <= 0)
         return;
-    cost->cycles =
-        fmax(cost->cycles, block_busy(device, demand, cost)) + demand->work.barriers * device->barrier_cycles;
+    cost->barrier_cycles = demand->work.barriers * device->barrier_cycles;
+    cost->cycles = fmax(cost->cycles, block_busy(device, demand, cost)) + cost->barrier_cycles;
     cost->fairness = device->barrier_fairness;
     if (demand->work.load_bytes > 0 && demand->work.round_trips == 0)
         cost->exposure = device->prefetch_exposure;
@@ -215,7 +215,7 @@ static void add_collisions(const gs_device *device, const gs_demand *demand, gs_
 }
 
 gs_cost gs_cost_of(const gs_device *device, const gs_demand *demand, int64_t l2_size) {
-    gs_cost cost = {.contention_load = 1};
+    gs_cost cost = {.contention_load = 1, .serial_cycles = demand->work.atomic_cycles};
     add_instructions(device, &demand->work, &cost);
     cost.idle_cycles = fmin(demand->work.other, device->prologue_instructions) *
                        fmax(device->other_latency, warps_of(demand) / device->subpartitions);

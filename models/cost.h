@@ -45,11 +45,13 @@ typedef struct gs_cost {
     double contention_load; // the load of a resource from which its warps collide; 1 if they interleave
                             // perfectly
     gs_issue_pattern issue_pattern;
-    double late_stores; // the share of its stores that load no level while it runs
-    double idle_cycles; // of a block with no item, which still finds that out
-    double scatter;     // DRAM time that it loses to missed rows, as a share of what its bytes take
-    double port;        // cycles for which it holds the way into all pipes
-    double exposure;    // times that it waits out memory's queueing delay, though it prefetches
+    double late_stores;    // the share of its stores that load no level while it runs
+    double idle_cycles;    // of a block with no item, which still finds that out
+    double scatter;        // DRAM time that it loses to missed rows, as a share of what its bytes take
+    double port;           // cycles for which it holds the way into all pipes
+    double serial_cycles;  // for which it holds what the whole launch has only one of: an atomic's address
+    double barrier_cycles; // the part of `cycles` that its barriers take
+    double exposure;       // times that it waits out memory's queueing delay, though it prefetches
 } gs_cost;
 
 // The pipe that does such arithmetic at the peak rate.

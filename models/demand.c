@@ -67,7 +67,8 @@ gs_work_pattern gs_work_pattern_from(const gs_demand *demand, int64_t block) {
     const gs_work_layout *layout = &demand->layout;
     int64_t end = block < layout->longer_blocks ? layout->longer_blocks : demand->shape.blocks;
     if (!layout->block_times) {
-        bool differ = gs_has_uneven_weights(layout) && (layout->items > 0 || block < layout->longer_blocks);
+        bool differ = gs_has_uneven_weights(layout) && !gs_follows_ramp(layout) &&
+                      (layout->items > 0 || block < layout->longer_blocks);
         return differ ? (gs_work_pattern){gs_period_of_weights(&layout->weights), end, layout->least_weight,
                                           layout->most_weight, layout->mean_weight}
                       : (gs_work_pattern){1, end, 1, 1, 1};

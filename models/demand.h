@@ -40,6 +40,10 @@ static inline bool gs_has_uneven_weights(const gs_work_layout *layout) {
     return layout->most_weight > layout->least_weight;
 }
 
+static inline bool gs_follows_ramp(const gs_work_layout *layout) {
+    return layout->weights.given.kind == GS_WEIGHTS_RAMP && gs_has_uneven_weights(layout);
+}
+
 // A time beyond the limit stays there.
 static inline gs_time gs_stretched_time(gs_time time, double stretch) {
     return stretch == 1 || time > GS_MAX_TIME ? time : (gs_time)((double)time * stretch + 0.5);
@@ -70,7 +74,8 @@ static inline double gs_usual_items(const gs_work_layout *layout) {
     return (layout->items + (layout->longer_blocks > 0)) * layout->mean_weight;
 }
 
-// From `block` up to `end`, the blocks' work repeats every `period` blocks, unless it follows a ramp.
+// From `block` up to `end`, the blocks' work repeats every `period` blocks. Along a ramp it only drifts, and
+// counts as even.
 typedef struct gs_work_pattern {
     int64_t period, end;
     double shortest, longest, mean; // the times of blocks that only hold their place; else the weights

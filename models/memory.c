@@ -97,13 +97,17 @@ static flow flow_at(const gs_device *device, gs_traffic *traffic, int count, con
     for (int i = 0; i < count; i++) {
         const gs_cost *cost = traffic[i].cost;
         item_time time = time_of_item(device, cost, delay);
-        traffic[i].item_cycles = GS_MAX(time.waiting, time.streaming);
+        double unqueued = GS_MAX(time.waiting, time.streaming),
+               in_turn = traffic[i].warps * cost->serial_cycles;
+        traffic[i].item_cycles = GS_MAX(unqueued, in_turn);
         double pace = 1 / traffic[i].item_cycles;
         double items = traffic[i].warps * pace * (level == GS_DRAM ? 1 + cost->scatter : 1);
         double stores = items * cost->stores[level] * (1 - cost->late_stores);
         double bytes = items * cost->loads[level] + stores;
         sum.bytes += bytes;
         sum.stores += stores;
+        if (in_turn > unqueued)
+            continue;
         double trips = time.waiting > time.streaming ? cost->round_trips : cost->flights;
         sum.change -= bytes * pace * (level == GS_DRAM ? trips * cost->dram_share + cost->exposure : trips);
     }
@@ -156,7 +160,8 @@ double gs_sm_latency_spread(const gs_device *device, double bandwidth_share, con
     gs_traffic traffic = {.cost = cost, .warps = warps};
     gs_memory_load load = {0};
     gs_balance_memory(device, bandwidth_share, &traffic, 1, &load);
-    double waiting = (traffic.item_cycles - cost->cycles) / fmax(cost->round_trips, cost->flights);
+    double waiting =
+        (gs_item_cycles(device, cost, &load) - cost->cycles) / fmax(cost->round_trips, cost->flights);
     double backed_up = fmin(fmax(waiting / device->dram.latency - device->store_backlog_from, 0) /
                                 fmax(device->store_backlog_to - device->store_backlog_from, TOLERANCE),
                             1);

@@ -7,7 +7,8 @@
 typedef struct gs_traffic {
     const gs_cost *cost;
     double warps;       // each counted by the share of its own pace that its SM grants it
-    double item_cycles; // result: what an item takes a warp that has its full pace
+    double item_cycles; // result: what an item takes a warp that has its full pace, in turn with the others
+                        // at a serial resource
 } gs_traffic;
 
 // The load of each level, as a share of its bandwidth. Starts zeroed.
@@ -21,7 +22,7 @@ typedef struct gs_memory_load {
 void gs_balance_memory(const gs_device *device, double bandwidth_share, gs_traffic *traffic, int count,
                        gs_memory_load *load);
 
-// What an item takes a warp that has its full pace, under this load.
+// What an item takes a warp that has its full pace, under this load and with no wait for a serial resource.
 double gs_item_cycles(const gs_device *device, const gs_cost *cost, const gs_memory_load *load);
 // The share of a level's bandwidth that one item per cycle takes, with the load's mix of loads and stores.
 double gs_load_of_item(const gs_device *device, double bandwidth_share, const gs_cost *cost, gs_level level,

@@ -97,7 +97,7 @@ void gs_plan_launch(const gs_device *device, const gs_demand *demand, gs_allotme
     bool moves_bytes = demand->work.load_bytes + demand->work.store_bytes > 0;
     if (!plan->holds || moves_bytes)
         plan->cost = gs_cost_of(device, demand, (int64_t)((double)device->l2_size * allotment.memory_share));
-    plan->uses_memory = moves_bytes || plan->cost.round_trips > 0;
+    plan->uses_memory = moves_bytes || plan->cost.round_trips > 0 || plan->cost.serial_cycles > 0;
     plan->dispatch = plan_dispatch(device, plan);
     if (!plan->holds) {
         plan->sharing = plan_sharing(device, plan);
@@ -159,8 +159,9 @@ static double blocks_at_work(const gs_launch_plan *plan) {
 static double cycles_of_uneven_grid(const gs_device *device, const gs_launch_plan *plan, double item_cycles) {
     const gs_work_layout *layout = &plan->demand.layout;
     int64_t blocks = plan->demand.shape.blocks, before_last = blocks - plan->dispatch.first_wave;
-    double unhindered = fmax(gs_item_cycles(device, &plan->cost, &(gs_memory_load){.use = {0}}),
-                             plan->occupancy.warps * busy_per_warp(device, plan));
+    double unhindered =
+        fmax(gs_item_cycles(device, &plan->cost, &(gs_memory_load){.use = {0}}),
+             plan->occupancy.warps * fmax(busy_per_warp(device, plan), plan->cost.serial_cycles));
     double per_item = item_cycles / blocks_at_work(plan);
     double last_items = gs_summarize_weights(&layout->weights, before_last, blocks).most *
                         (layout->items + (before_last < layout->longer_blocks));

@@ -52,7 +52,7 @@ typedef struct gs_variation_plan {
 
 typedef struct gs_launch_plan {
     bool holds;       // its blocks only hold their place
-    bool uses_memory; // it loads L2 or DRAM, or waits for them
+    bool uses_memory; // it loads L2 or DRAM, or waits for them or for its turn at an address
     gs_occupancy occupancy;
     gs_dispatch_plan dispatch;
     gs_sharing_plan sharing;

@@ -66,6 +66,7 @@ const char *gs_stream_label(gs_arena *arena, const gs_model *model, int stream) 
 static const char *words_for(gs_bound bound) {
     static const char *const labels[GS_BOUND_COUNT] = {[GS_RESOURCE_SHARED] = "shared memory",
                                                        [GS_RESOURCE_SM_BANDWIDTH] = "SM bandwidth",
+                                                       [GS_BOUND_L1] = "L1",
                                                        [GS_BOUND_L2] = "L2",
                                                        [GS_BOUND_DRAM] = "DRAM",
                                                        [GS_BOUND_MEMORY_LATENCY] = "mem. latency",

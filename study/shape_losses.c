@@ -45,12 +45,13 @@ gs_shape_losses gs_shape_losses_of(const gs_outcome *outcome, int kernel) {
     // Blocks of different lengths make no waves, and one wave of fixed times is taken to be as it is meant to
     // be.
     gs_work_pattern pattern = gs_work_pattern_from(&demand, 0);
+    bool weighted = gs_has_uneven_weights(&demand.layout);
     bool has_tail = 1 - launch->waves / waves >= NOTABLE_TAIL && pattern.shortest == pattern.longest &&
-                    !(holds && waves <= 1);
+                    !weighted && !(holds && waves <= 1);
     double tail = has_tail ? share_saved(&model->device, &plan, wave, waves) : 0;
     double unpacked = 0;
     if (ceil((double)definition->blocks / slots) < waves &&
-        !gs_has_uneven_weights(&demand.layout)) { // the last wave is the clusters' doing
+        !weighted) { // the last wave is the clusters' doing
         unpacked = fmax(
             1 - time_in_waves(&model->device, &plan, slots) / time_in_waves(&model->device, &plan, wave), 0);
         tail = 0;

@@ -37,6 +37,7 @@ static double least_time(const gs_device *device, const gs_kernel *kernel) {
     double warp_items_a_scheduler = demand.items / GS_WARP_SIZE / device->sms / device->subpartitions;
     for (gs_resource resource = 0; resource < GS_RESOURCE_COUNT; resource++)
         cycles = fmax(cycles, cost.busy[resource] * warp_items_a_scheduler);
+    cycles = fmax(cycles, cost.serial_cycles * demand.items / GS_WARP_SIZE);
     return cycles / device->clock * (double)GS_SECOND;
 }
 

@@ -100,6 +100,8 @@ static const char *bound_phrase(const gs_telling *telling, gs_bound bound) {
     static const char *const phrases[GS_BOUND_COUNT] = {[GS_RESOURCE_ISSUE] = "instruction issue",
                                                         [GS_RESOURCE_SHARED] = "shared-memory accesses",
                                                         [GS_RESOURCE_SM_BANDWIDTH] = "the bandwidth per SM",
+                                                        [GS_BOUND_L1] = "L1 throughput",
+                                                        [GS_BOUND_ATOMICS] = "atomics on one address",
                                                         [GS_BOUND_L2] = "L2 bandwidth",
                                                         [GS_BOUND_DRAM] = "DRAM bandwidth",
                                                         [GS_BOUND_MEMORY_LATENCY] = "memory latency",

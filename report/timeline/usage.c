@@ -33,9 +33,11 @@ static double peak_of(const gs_memory_level *level) {
 static void name_series(gs_usage *usage, const gs_device *device) {
     usage->series[GS_USAGE_OCCUPANCY] = (gs_usage_series){.chart = "occupancy", .name = "occupancy"};
     for (int resource = 0; resource < GS_RESOURCE_COUNT; resource++)
-        usage->series[GS_USAGE_RESOURCES + resource] = (gs_usage_series){
-            .chart = resource == GS_RESOURCE_SM_BANDWIDTH ? "memory" : "pipes",
-            .name = resource == GS_RESOURCE_SM_BANDWIDTH ? "SM ports" : gs_resource_names[resource]};
+        usage->series[GS_USAGE_RESOURCES + resource] =
+            (gs_usage_series){.chart = resource == GS_RESOURCE_SM_BANDWIDTH ? "memory" : "pipes",
+                              .name = resource == GS_RESOURCE_SM_BANDWIDTH ? "SM ports"
+                                      : resource == GS_RESOURCE_SHARED     ? "L1/shared"
+                                                                           : gs_resource_names[resource]};
     usage->series[GS_USAGE_LEVELS + GS_L2] =
         (gs_usage_series){.chart = "memory", .name = "L2", .peak = peak_of(&device->l2)};
     usage->series[GS_USAGE_LEVELS + GS_DRAM] =

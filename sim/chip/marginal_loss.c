@@ -156,7 +156,8 @@ static double rate_at(const survey *state, unsigned causes, double item_cycles) 
         double capacity = squeezed ? group->capacity_left : group->capacity + more * group->denied_capacity;
         rate += fmin((group->warps + more * group->denied_warps) / item_cycles, capacity);
     }
-    return rate;
+    double serial = state->grid->plan.cost.serial_cycles;
+    return rate * serial > 1 ? 1 / serial : rate;
 }
 
 typedef struct pace {
@@ -192,7 +193,7 @@ static pace pace_without(const survey *state, unsigned causes) {
     if (high < most && rate_at(state, causes, item_cycles) > high)
         item_cycles = fmax(item_cycles, fmin(item_cycles * rate_at(state, causes, item_cycles) / high,
                                              (free->warps + squeezed->warps) / high));
-    return (pace){high, item_cycles};
+    return (pace){high, GS_MAX(item_cycles, (free->warps + squeezed->warps) * plan->cost.serial_cycles)};
 }
 
 static double gain(double slow, double fast) {

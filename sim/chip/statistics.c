@@ -31,9 +31,10 @@ static void find_uses(const gs_chip *chip, const gs_grid *grid, double time, dou
     const gs_launch_plan *plan = &grid->plan;
     const gs_cost *cost = &plan->cost;
     const double *bytes = grid->statistics.record.bytes;
-    double per_sm_cycle = plan->demand.items * plan->occupancy.warps / plan->demand.shape.threads *
-                          gs_cycle_of(chip->device) * plan->demand.stretch /
-                          fmax(grid->statistics.sm_time, 1);
+    double per_cycle = plan->demand.items * plan->occupancy.warps / plan->demand.shape.threads *
+                       gs_cycle_of(chip->device) * plan->demand.stretch;
+    double per_sm_cycle = per_cycle / fmax(grid->statistics.sm_time, 1);
+    uses[GS_BOUND_ATOMICS] = per_cycle * cost->serial_cycles / time;
     for (int resource = 0; resource < GS_RESOURCE_COUNT; resource++)
         uses[resource] = per_sm_cycle * cost->busy[resource] /
                          (resource < GS_RESOURCE_SHARED ? chip->device->subpartitions : 1);
@@ -59,9 +60,19 @@ static gs_bound most_used(const double *uses, gs_bound first, gs_bound last) {
 static double efficiency_at(const gs_demand *demand, gs_bound bound) {
     if ((int)bound == GS_RESOURCE_ISSUE)
         return demand->work.efficiency;
-    return (int)bound == GS_RESOURCE_SHARED || bound == GS_BOUND_L2 || bound == GS_BOUND_DISPATCH
+    return (int)bound == GS_RESOURCE_SHARED || bound == GS_BOUND_L2 || bound >= GS_BOUND_DISPATCH
                ? 1
                : demand->unit_efficiency;
+}
+
+// L1 and shared memory have one data path.
+static gs_bound named_by_its_load(const gs_device *device, const gs_launch_plan *plan, gs_bound bound) {
+    if ((int)bound != GS_RESOURCE_SHARED)
+        return bound;
+    const gs_work *work = &plan->demand.work;
+    double by_shared = work->instructions[GS_PIPE_SHARED] * device->pipe_interval[GS_PIPE_SHARED] *
+                       fmax(work->bank_conflicts, 1);
+    return by_shared < plan->cost.busy[GS_RESOURCE_SHARED] / 2 ? GS_BOUND_L1 : bound;
 }
 
 static gs_bottleneck find_bottleneck(const gs_chip *chip, const gs_grid *grid, double time) {
@@ -77,15 +88,14 @@ static gs_bottleneck find_bottleneck(const gs_chip *chip, const gs_grid *grid, d
 
     gs_bound busiest_of_sm = most_used(uses, 0, GS_BOUND_L2 - 1),
              busiest_level = most_used(uses, GS_BOUND_L2, GS_BOUND_DRAM);
-    gs_bottleneck found = {.bound = most_used(uses, 0, GS_BOUND_DISPATCH)};
+    gs_bottleneck found = {.bound = most_used(uses, 0, GS_BOUND_COUNT - 1)};
     found.peak = found.bound;
     if (uses[found.bound] < FILLED) {
         bool waits = plan->variation.memory_part > 0.5F;
-        found.bound = plan->holds ? GS_BOUND_BLOCK_TIME
-                      : waits     ? GS_BOUND_MEMORY_LATENCY
-                      : plan->demand.work.barriers * chip->device->barrier_cycles > plan->cost.cycles / 2
-                          ? GS_BOUND_BARRIERS
-                          : GS_BOUND_PIPE_LATENCY;
+        found.bound = plan->holds                                         ? GS_BOUND_BLOCK_TIME
+                      : waits                                             ? GS_BOUND_MEMORY_LATENCY
+                      : plan->cost.barrier_cycles > plan->cost.cycles / 2 ? GS_BOUND_BARRIERS
+                                                                          : GS_BOUND_PIPE_LATENCY;
         found.peak = plan->holds ? found.bound
                      : waits     ? busiest_level
                                  : most_used(uses, 0, (gs_bound)GS_RESOURCE_SHARED);
@@ -93,7 +103,10 @@ static gs_bottleneck find_bottleneck(const gs_chip *chip, const gs_grid *grid, d
     double active = fmin(grid->statistics.sm_time / (time * grid->task.sm_count), 1);
     found.active_share = (float)(fmin(uses[found.peak], 1) * efficiency_at(&plan->demand, found.peak));
     found.peak_share = found.active_share * (found.peak < GS_BOUND_L2 ? (float)active : 1);
-    found.fullest = (float)fmin(fmax(uses[busiest_of_sm] * active, uses[busiest_level]), 1);
+    found.fullest =
+        (float)fmin(fmax(uses[busiest_of_sm] * active, fmax(uses[busiest_level], uses[GS_BOUND_ATOMICS])), 1);
+    found.bound = named_by_its_load(chip->device, plan, found.bound);
+    found.peak = named_by_its_load(chip->device, plan, found.peak);
     return found;
 }
 

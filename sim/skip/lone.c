@@ -59,17 +59,19 @@ static void describe(const gs_chip *chip, const gs_task *task, content *key) {
     GS_CLEAR_PADDING(key);
 }
 
-static gs_launch_record simulate_alone(gs_chip *chip, const gs_task *task) {
+const gs_grid *gs_chip_run_alone(gs_chip *chip, const gs_task *task) {
     gs_chip_restart(chip, 0);
     chip->skipper.alone = true;
-    size_t finished = chip->finished.count;
     gs_chip_start(chip, task);
+    const gs_grid *grid = chip->running.items[0];
     gs_chip_run(chip, GS_MAX_TIME);
     chip->skipper.alone = false;
-    if (chip->finished.count > finished)
-        return chip->finished.items[--chip->finished.count].record;
-    gs_chip_abandon(chip);
-    return (gs_launch_record){.op.end = GS_MAX_TIME + 1};
+    if (chip->running.count) {
+        gs_chip_abandon(chip);
+        return NULL;
+    }
+    chip->finished.count--;
+    return grid;
 }
 
 static gs_launch_record recall_or_simulate(gs_chip *chip, const gs_task *task, const content *key) {
@@ -77,7 +79,8 @@ static gs_launch_record recall_or_simulate(gs_chip *chip, const gs_task *task, c
     gs_launch_record record;
     if (cache && gs_lone_cache_get(cache, key, sizeof *key, &record))
         return record;
-    record = simulate_alone(chip, task);
+    const gs_grid *ended = gs_chip_run_alone(chip, task);
+    record = ended ? ended->statistics.record : (gs_launch_record){.op.end = GS_MAX_TIME + 1};
     if (cache)
         gs_lone_cache_put(cache, key, sizeof *key, &record);
     return record;

@@ -3,6 +3,9 @@
 
 #include "sim/chip/distributor.h"
 
+// The share of a launch's time by which a skip may be off in how its last blocks end.
+#define GS_MOST_TAIL_ERROR 2e-3
+
 // A grid's progress when the current window of steady_state.c began.
 typedef struct gs_window_mark {
     int64_t placed, pattern_end;
@@ -23,16 +26,23 @@ typedef struct gs_window {
 
 typedef struct gs_skipper {
     gs_window window;
-    struct gs_lone *lone; // made when first needed
-    bool repeating;       // a lone launch's earlier result stands in for it
-    bool alone;           // nothing will join the running launch
+    struct gs_lone *lone;             // made when first needed
+    struct gs_flow_curve *flow_curve; // of the last grid with a ramp; made when first needed
+    bool repeating;                   // a lone launch's earlier result stands in for it
+    bool alone;                       // nothing will join the running launch
 } gs_skipper;
 
 // steady_state.c
 void gs_watch_for_steady_state(gs_chip *chip);
 void gs_window_ended(gs_chip *chip, gs_time until);
 
+// ramp.c: for a grid that has the chip to itself. It skips a multiple of `step` blocks, or none.
+void gs_skip_along_ramp(gs_chip *chip, gs_grid *grid, int64_t step, gs_time until);
+
 // lone.c
+// On an idle chip. The result holds until the chip's next launch, and is null if it runs past the end of
+// time.
+const gs_grid *gs_chip_run_alone(gs_chip *chip, const gs_task *task);
 void gs_lone_start(gs_chip *chip, const gs_task *task, gs_time now);
 void gs_lone_advance(gs_chip *chip, gs_time until);
 void gs_lone_interrupt(gs_chip *chip, gs_time now);

@@ -4,7 +4,7 @@
 #include "sim/chip/state.h"
 #include "sim/sm/sharing.h"
 
-#define MOST_TAIL_ERROR 2e-3
+#define MOST_DRIFT 4e-3 // of the weights on a ramp, within a skip at a steady rate
 enum {
     WINDOWS_TO_AGREE = 4, // one to warm up, and three means for two rates
     TAIL_WAVES = 2,
@@ -59,19 +59,25 @@ static gs_work_pattern pattern_of(const gs_grid *grid) {
     return gs_work_pattern_from(&grid->plan.demand, grid->placement.placed);
 }
 
-static bool follows_ramp(const gs_grid *grid) {
-    const gs_work_layout *layout = &grid->plan.demand.layout;
-    return layout->weights.given.kind == GS_WEIGHTS_RAMP && gs_has_uneven_weights(layout);
-}
-
 // Skipping a multiple of this keeps clusters whole and the pattern of the blocks' work in step.
 static int64_t stride_of(const gs_grid *grid) {
     return lcm(grid->plan.demand.shape.cluster, pattern_of(grid).period);
 }
 
-// Blocks that may be skipped: up to the tail of the grid, or of its pattern.
+// Whether a ramp stays level from the start of the last two windows to this many blocks ahead.
+static bool stays_level(const gs_grid *grid, int64_t blocks) {
+    int64_t placed = grid->placement.placed, first = GS_MAX(2 * grid->mark.placed - placed, 0);
+    gs_weight_summary weights =
+        gs_summarize_weights(&grid->plan.demand.layout.weights, first, placed + blocks);
+    return weights.most - weights.least <= MOST_DRIFT * weights.most;
+}
+
+// Blocks that may be skipped: up to the tail of the grid, of its pattern, or of a level stretch of its ramp.
 static int64_t skippable_blocks(const gs_grid *grid) {
-    return pattern_of(grid).end - grid->placement.placed - TAIL_WAVES * grid->plan.dispatch.first_wave;
+    int64_t blocks = pattern_of(grid).end - grid->placement.placed;
+    while (gs_follows_ramp(&grid->plan.demand.layout) && blocks > 0 && !stays_level(grid, blocks))
+        blocks /= 2;
+    return blocks - TAIL_WAVES * grid->plan.dispatch.first_wave;
 }
 
 // How many waves the longest block lasts.
@@ -84,7 +90,7 @@ static double longest_waves(gs_work_pattern pattern) {
 static bool outlasts_its_tail(const gs_grid *grid) {
     gs_work_pattern pattern = pattern_of(grid);
     double waves = (double)grid->plan.demand.shape.blocks / (double)grid->plan.dispatch.first_wave;
-    return pattern.longest - pattern.shortest <= MOST_TAIL_ERROR * waves * pattern.mean;
+    return pattern.longest - pattern.shortest <= GS_MOST_TAIL_ERROR * waves * pattern.mean;
 }
 
 // The room that a block leaves may be of no use to the next, in a GPC or on a sub-partition. Uneven blocks
@@ -152,7 +158,7 @@ void gs_watch_for_steady_state(gs_chip *chip) {
                 left = grid->plan.demand.shape.blocks - grid->placement.placed;
         if (left < (WINDOWS_TO_AGREE + 2) * length ||
             (caution == &in_company && grid->plan.demand.shape.blocks < BLOCKS_IN_COMPANY) ||
-            !outlasts_its_tail(grid) || follows_ramp(grid))
+            !outlasts_its_tail(grid))
             continue;
         *window = (gs_window){
             .leader = grid, .caution = caution, .length = length, .items_left = window->items_left};
@@ -209,8 +215,7 @@ static double windows_ahead(const gs_chip *chip, double window_time) {
         const gs_grid *grid = chip->running.items[i];
         if (grid->task.kind == GS_TASK_COPY)
             least = fmin(least, (double)(grid->progress.next_end - chip->now) / window_time - 1);
-        else if (flows(chip, grid) && (fragments(grid) || follows_ramp(grid)) &&
-                 grid != chip->skipper.window.leader)
+        else if (flows(chip, grid) && fragments(grid) && grid != chip->skipper.window.leader)
             return 0;
         else if (flows(chip, grid))
             least = fmin(least, (double)skippable_blocks(grid) /
@@ -290,9 +295,26 @@ static void lengthen(gs_window *window) {
     window->done = 1;
 }
 
+// Others may wait behind it.
+static bool has_chip_to_itself(const gs_chip *chip, const gs_grid *grid) {
+    for (size_t i = 0; i < chip->running.count; i++) {
+        const gs_grid *other = chip->running.items[i];
+        if (other != grid &&
+            (other->task.kind == GS_TASK_COPY || other->placement.resident || other->placement.served))
+            return false;
+    }
+    return true;
+}
+
 // Mean placement times, unlike the windows' edges, do not depend on where in a wave a window ends.
 void gs_window_ended(gs_chip *chip, gs_time until) {
     gs_window *window = &chip->skipper.window;
+    if (gs_follows_ramp(&window->leader->plan.demand.layout) && has_chip_to_itself(chip, window->leader)) {
+        gs_skip_along_ramp(chip, window->leader, window->length, until);
+        window->done = 0;
+        open_window(chip);
+        return;
+    }
     double mean_time = window->leader->mark.placement_times / (double)window->length;
     double window_time = mean_time - window->mean_time, before = window->window_time;
     window->mean_time = mean_time;

@@ -7,6 +7,7 @@
 #include "study/infer.h"
 #include "support/random_jobs.h"
 #include "support/random_program.h"
+#include "support/random_weights.h"
 #include "support/run_log.h"
 
 #define TOLERANCE 0.005
@@ -50,6 +51,33 @@ static char *lone_grid(uint64_t random) {
     return text;
 }
 
+// One long grid with `block_work`.
+static char *weighted_grid(long seed) {
+    static const char *const works[] = {
+        "fp32: 2000, load_bytes: 4",
+        "other: 20, load_bytes: 16, store_bytes: 16",
+        "fp32: 300, other: 30, ilp: 4",
+        "fp32: 3000",
+        "other: 90, load_bytes: 128, round_trips: 8",
+        "fp32: 512, shared: 37, ilp: 8, barriers: 1, load_bytes: 32, round_trips: 0"};
+    static const int blocks[] = {32, 64, 96, 128, 256, 256, 512, 1024};
+    uint64_t random = (uint64_t)seed;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    int block = blocks[gs_random(&random) % GS_COUNT_OF(blocks)], cluster = gs_random(&random) % 8 ? 1 : 2;
+    int64_t grid = cluster * (gs_random_between(&random, 600, 4000) * 8 * GS_MIN(2048 / block, 32) / cluster);
+    fputs("device: {extends: h100-sxm, sms: 8, gpcs: [4, 4]}\nprogram: [{launch: k}]\n", out);
+    fprintf(out, "kernels: {k: {block: %d, grid: %lld, cluster: %d, ", block, (long long)grid, cluster);
+    if (gs_random(&random) % 4 == 0)
+        fprintf(out, "items: %.0f, ", (double)grid * block * (0.5 + 2 * gs_random_share(&random)));
+    fprintf(out, "work: {%s, block_work: ", works[gs_random(&random) % GS_COUNT_OF(works)]);
+    write_block_work(out, &random);
+    fputs("}}}\n", out);
+    fclose(out);
+    return text;
+}
+
 static char *program_of(long seed) {
     static const int most_waves[] = {40, 400, 3000};
     int waves = most_waves[seed / 5 % GS_COUNT_OF(most_waves)];
@@ -62,12 +90,11 @@ static char *program_of(long seed) {
         (program_mix){.most_waves = waves / 20, .repeats = 12000 / waves, .work = true, .small_gpu = true});
 }
 
-static void the_default_agrees_with_exact(void **state) {
-    (void)state;
+static void compare_with_exact(char *(*write_program)(long seed), long count) {
     double worst = 0, simulated = 0, blocks = 0;
     int misses = 0;
-    for (long seed = first_seed; seed < first_seed + programs; seed++) {
-        char *yaml = program_of(seed);
+    for (long seed = first_seed; seed < first_seed + count; seed++) {
+        char *yaml = write_program(seed);
         run_log fast = run_model(compile_text(yaml), RUN_SKIPPING),
                 plain = run_model(compile_text(yaml), RUN_EXACT);
         double difference = largest_difference(&fast, &plain);
@@ -81,10 +108,20 @@ static void the_default_agrees_with_exact(void **state) {
         release_log(&plain);
         gs_free(yaml);
     }
-    printf("%ld programs: at most %.3f%% apart, with %.0f%% of %.0f blocks skipped\n", programs, 100 * worst,
+    printf("%ld programs: at most %.3f%% apart, with %.0f%% of %.0f blocks skipped\n", count, 100 * worst,
            100 * (1 - simulated / blocks), blocks);
     assert_int_equal(misses, 0);
     assert_true(simulated < 0.9 * blocks);
+}
+
+static void the_default_agrees_with_exact(void **state) {
+    (void)state;
+    compare_with_exact(program_of, programs);
+}
+
+static void weighted_grids_agree_with_exact(void **state) {
+    (void)state;
+    compare_with_exact(weighted_grid, (programs + 1) / 2);
 }
 
 // Its blocks become shorter just as the first windows have agreed.
@@ -130,7 +167,7 @@ int main(int argc, char **argv) {
     programs = argc > 1 ? strtol(argv[1], NULL, 10) : programs;
     first_seed = argc > 2 ? strtol(argv[2], NULL, 10) : first_seed;
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_default_agrees_with_exact),
+        cmocka_unit_test(the_default_agrees_with_exact), cmocka_unit_test(weighted_grids_agree_with_exact),
         cmocka_unit_test(a_grid_is_not_skipped_at_the_rate_of_its_longer_blocks),
         cmocka_unit_test(inferred_work_is_skipped_sooner_and_beside_a_collective)};
     return cmocka_run_group_tests(tests, NULL, NULL);
