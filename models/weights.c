@@ -66,10 +66,7 @@ gs_grid_weights gs_weights_on_grid(gs_block_weights given, int64_t blocks) {
 }
 
 int64_t gs_period_of_weights(const gs_grid_weights *weights) {
-    gs_weights_kind kind = weights->given.kind;
-    return kind == GS_WEIGHTS_LIST                                      ? weights->given.count
-           : kind == GS_WEIGHTS_UNIFORM || kind == GS_WEIGHTS_LOGNORMAL ? PARTS
-                                                                        : 1;
+    return gs_are_drawn(weights) ? PARTS : weights->given.kind == GS_WEIGHTS_LIST ? weights->given.count : 1;
 }
 
 int64_t gs_end_of_segment(const gs_grid_weights *weights, int64_t block) {

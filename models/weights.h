@@ -12,6 +12,10 @@ typedef struct gs_grid_weights {
 gs_grid_weights gs_weights_on_grid(gs_block_weights given, int64_t blocks);
 double gs_weight_of_block(const gs_grid_weights *weights, int64_t block);
 
+static inline bool gs_are_drawn(const gs_grid_weights *weights) {
+    return weights->given.kind == GS_WEIGHTS_UNIFORM || weights->given.kind == GS_WEIGHTS_LOGNORMAL;
+}
+
 // Each run of this many blocks has the same weights, though perhaps in another order. 1 for a ramp.
 int64_t gs_period_of_weights(const gs_grid_weights *weights);
 // Of a ramp: the blocks from this one up to the result lie on one straight line.

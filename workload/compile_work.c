@@ -5,7 +5,7 @@
 
 #define MOST_FOR_AN_ITEM 1e12
 #define MOST_WEIGHT 1e9
-#define MOST_SIGMA 3
+#define MOST_SIGMA 2
 
 // Counts replace what the model would estimate, so a kernel has keys of only one of those two groups.
 typedef enum key_group {

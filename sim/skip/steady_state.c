@@ -10,6 +10,8 @@ enum {
     TAIL_WAVES = 2,
     BURSTY_LIVES = 4,
     FRAGMENTED_WAVES = 1024,
+    FRAGMENTED_BLOCKS = 1 << 17, // enough for blocks with work, on a chip of many SMs
+    LONGEST_ROUND = 16,          // in waves
     // Who gets the SMs as a grid drains can hang on a single block. A launch in company is therefore
     // simulated in full, unless it is so long that this hardly counts.
     BLOCKS_IN_COMPANY = 1 << 21,
@@ -102,11 +104,23 @@ static bool fragments(const gs_grid *grid) {
 }
 
 // Until its longest blocks have come and gone, a window shows only a part of the flow. Blocks that outlast
-// many others also end in bursts, which take several lives to even out.
+// many others also end in bursts, which take several lives to even out, unless they come by chance.
 static double window_waves(const gs_caution *caution, const gs_grid *grid) {
     double life = ceil(longest_waves(pattern_of(grid)));
-    double waves = caution->window_waves * (life > 2 ? BURSTY_LIVES : 1);
-    return life * (fragments(grid) ? FRAGMENTED_WAVES : waves);
+    double waves = gs_are_drawn(&grid->plan.demand.layout.weights)
+                       ? fmax(life, 2 * caution->window_waves)
+                       : life * caution->window_waves * (life > 2 ? BURSTY_LIVES : 1);
+    if (!fragments(grid))
+        return waves;
+    if (grid->plan.holds)
+        return life * FRAGMENTED_WAVES;
+    return fmax(waves, fmin(FRAGMENTED_WAVES, FRAGMENTED_BLOCKS / (double)grid->plan.dispatch.first_wave));
+}
+
+// Blocks with work get windows that are short beside their drift, which then shows only as a slight slope.
+static double agreement_for(const gs_window *window) {
+    bool drifts = !window->leader->plan.holds && fragments(window->leader);
+    return window->caution->agreement / (drifts ? 4 : 1);
 }
 
 static double items_left(const gs_chip *chip, const gs_block *block, int part) {
@@ -152,6 +166,9 @@ void gs_watch_for_steady_state(gs_chip *chip) {
                            ? grid->placement.resident
                            : grid->plan.dispatch.first_wave;
         int64_t round = lcm(wave, stride_of(grid));
+        if (!grid->plan.holds &&
+            round > LONGEST_ROUND * wave) // such weights leave no waves to keep in step with
+            round = stride_of(grid);
         round = GS_MAX(round, 1);
         int64_t least = GS_MAX((int64_t)window_waves(caution, grid) * wave, caution->window_blocks);
         int64_t length = (least + round - 1) / round * round,
@@ -322,7 +339,7 @@ void gs_window_ended(gs_chip *chip, gs_time until) {
     window->done = is_changing_pattern(chip) ? 0 : window->done + 1;
     if (window->done >= WINDOWS_TO_AGREE) {
         double steady = fmax((window_time + before) / 2, 1);
-        bool agree = fabs(window_time - before) <= window->caution->agreement * steady;
+        bool agree = fabs(window_time - before) <= agreement_for(window) * steady;
         double windows =
             floor(fmin(windows_ahead(chip, steady), (double)(until - chip->offset - chip->now) / steady));
         if (agree && windows >= 1)

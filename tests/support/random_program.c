@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/random.h"
+#include "support/random_weights.h"
 
 enum {
     KERNELS = 5,
@@ -33,7 +34,12 @@ static void write_kernel(FILE *out, uint64_t *random, int index, program_mix mix
     fprintf(out, "registers: %d, ", PICK(random, registers));
     fprintf(out, "shared_memory: %d, ", PICK(random, shared));
     int time = 3 + below(random, 40);
-    if (mix.work && below(random, 3))
+    if (mix.weights && below(random, 2)) {
+        fprintf(out, "work: {%s, block_work: ",
+                below(random, 2) ? "fp32: 2000, ilp: 4" : "other: 30, load_bytes: 64");
+        write_block_work(out, random);
+        fputs("}}\n", out);
+    } else if (mix.work && below(random, 3))
         fprintf(out, "%s}\n", PICK(random, works));
     else if (below(random, 2))
         fprintf(out, "block_time: %dus}\n", time);

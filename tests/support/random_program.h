@@ -8,6 +8,7 @@ typedef struct program_mix {
     int repeats;    // of the whole program
     bool work;      // kernels with `work` too
     bool small_gpu; // 16 SMs, so that the reference engine is quick
+    bool weights;   // some kernels have `block_work`
 } program_mix;
 
 // One host thread, so launches count in the order of the text. Release with gs_free.

@@ -85,9 +85,11 @@ static char *program_of(long seed) {
         return lone_grid((uint64_t)seed);
     if (seed % 5)
         return random_jobs((uint64_t)seed, (job_mix){.most_waves = waves, .uneven = true});
-    return random_program(
-        (uint64_t)seed,
-        (program_mix){.most_waves = waves / 20, .repeats = 12000 / waves, .work = true, .small_gpu = true});
+    return random_program((uint64_t)seed, (program_mix){.most_waves = waves / 20,
+                                                        .repeats = 12000 / waves,
+                                                        .work = true,
+                                                        .weights = seed % 2,
+                                                        .small_gpu = true});
 }
 
 static void compare_with_exact(char *(*write_program)(long seed), long count) {

@@ -131,6 +131,42 @@ static void the_estimate_follows_the_simulation(void **state) {
     }
 }
 
+// Each of these has a mean of 1, and keeps DRAM full.
+static void the_largest_grid_is_skipped_at_the_pace_of_its_mean_block(void **state) {
+    (void)state;
+    static const char *const weights[] = {"{ramp: [0.5, 1.5]}", "{ramp: [1, 1.5, 0.5, 1]}", "[0.5, 0.5, 2]",
+                                          "{uniform: [0.5, 1.5]}", "{lognormal: 0.5}"};
+    const char *shape = "grid: 2147483647, block: 512", *work = "other: 40, load_bytes: 64";
+    gs_launch_record even = record_of(launch_of(shape, work, "[1]"));
+    for (size_t i = 0; i < GS_COUNT_OF(weights); i++) {
+        run_log log = run_model(launch_of(shape, work, weights[i]), RUN_SKIPPING);
+        assert_true(log.totals.blocks_simulated < 500000);
+        assert_near(time_of(log.launches[0]), time_of(even), 0.01);
+        assert_near(log.launches[0].achieved_occupancy, even.achieved_occupancy, 0.05);
+        assert_int_equal(log.launches[0].bottleneck.bound, GS_BOUND_DRAM);
+        release_log(&log);
+    }
+}
+
+// The urgent kernel waits for blocks of the length that the ramp has then, and the last one for all of it.
+static void a_ramp_is_skipped_up_to_each_arrival(void **state) {
+    (void)state;
+    const char *yaml =
+        "device: {extends: h100-sxm, sms: 8, gpcs: [8]}\nstreams: {urgent: {priority: -1}}\nkernels:\n"
+        "  ramp: {grid: 2100000, block: 256, work: {fp32: 500, block_work: {ramp: [0, 3, 0, 0, 1]}}}\n"
+        "  short: {grid: 64, block: 256, work: {fp32: 500}}\n"
+        "program: [{launch: ramp, stream: a}, {launch: short, stream: b}, {host: 50ms},"
+        " {launch: short, stream: urgent}]\n";
+    run_log fast = run_model(compile_text(yaml), RUN_SKIPPING),
+            plain = run_model(compile_text(yaml), RUN_EXACT);
+    assert_true(largest_difference(&fast, &plain) <= 0.005);
+    assert_near(duration_us(&fast, 2), duration_us(&plain, 2), 0.25);
+    assert_near(fast.launches[0].achieved_occupancy, plain.launches[0].achieved_occupancy, 0.01);
+    assert_true(fast.totals.blocks_simulated < plain.totals.blocks / 4);
+    release_log(&fast);
+    release_log(&plain);
+}
+
 // The second model's entries may well lie where the first's did.
 static void remembered_launches_are_told_apart_by_their_factors(void **state) {
     (void)state;
@@ -166,6 +202,8 @@ int main(void) {
         cmocka_unit_test(a_grid_whose_only_block_has_no_work_still_ends),
         cmocka_unit_test(the_longest_blocks_are_best_first),
         cmocka_unit_test(the_estimate_follows_the_simulation),
+        cmocka_unit_test(the_largest_grid_is_skipped_at_the_pace_of_its_mean_block),
+        cmocka_unit_test(a_ramp_is_skipped_up_to_each_arrival),
         cmocka_unit_test(remembered_launches_are_told_apart_by_their_factors),
         cmocka_unit_test(each_launch_keeps_its_own_factors),
     };

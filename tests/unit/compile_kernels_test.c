@@ -133,7 +133,7 @@ static void mistakes_have_a_cause_and_a_fix(void **state) {
         {"grid: 1, block: 32, work: {block_work: {ramp: [1]}}", "two or more factors"},
         {"grid: 1, block: 32, work: {block_work: {rmap: [1, 2]}}", "did you mean 'ramp'?"},
         {"grid: 1, block: 32, work: {block_work: {uniform: [2, 1]}}", "the smaller factor first"},
-        {"grid: 1, block: 32, work: {block_work: {lognormal: 4}}", "at most 3"},
+        {"grid: 1, block: 32, work: {block_work: {lognormal: 4}}", "at most 2"},
         {"grid: 1, block: 32, work: {block_work: {lognormal: 1, ramp: [1, 2]}}", "or one of"},
         {"grid: 1, block: 32, work: {bank_conflicts: 33}", "at most 32"},
         {"grid: 1, block: 32, work: {atomic_addresses: 1}", "needs 'atomics'"},

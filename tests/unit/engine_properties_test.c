@@ -8,8 +8,11 @@ enum {
 };
 
 static run_log run_random(int seed, bool work, const char *policy) {
-    char *text = random_program(
-        seed, (program_mix){.most_waves = 3, .repeats = 2, .work = work, .small_gpu = seed % 4});
+    char *text = random_program(seed, (program_mix){.most_waves = 3,
+                                                    .repeats = 2,
+                                                    .work = work,
+                                                    .weights = work && seed % 3 == 0,
+                                                    .small_gpu = seed % 4});
     gs_model *model = compile_text(text);
     gs_free(text);
     model->policy = policy;
