@@ -117,9 +117,10 @@ static double window_waves(const gs_caution *caution, const gs_grid *grid) {
     return fmax(waves, fmin(FRAGMENTED_WAVES, FRAGMENTED_BLOCKS / (double)grid->plan.dispatch.first_wave));
 }
 
-// Blocks with work get windows that are short beside their drift, which then shows only as a slight slope.
+// A list of weights gets windows that are short beside its drift, which then shows only as a slight slope.
 static double agreement_for(const gs_window *window) {
-    bool drifts = !window->leader->plan.holds && fragments(window->leader);
+    bool drifts =
+        window->leader->plan.demand.layout.weights.given.kind == GS_WEIGHTS_LIST && fragments(window->leader);
     return window->caution->agreement / (drifts ? 4 : 1);
 }
 

@@ -131,6 +131,43 @@ static void counters_show_a_bound_in_l2(void **state) {
     assert_false(expect("bound", "is bound by L2 bandwidth")->assumed);
 }
 
+static void explain_work(const char *grid, const char *work) {
+    gs_arena arena = {0};
+    explain(gs_arena_format(&arena,
+                            "{device: h100-sxm, program: [{launch: k}],"
+                            " kernels: {k: {grid: %s, block: 256, work: {%s}}}}",
+                            grid, work),
+            NULL);
+    gs_arena_release(&arena);
+}
+
+static void the_data_path_of_l1_is_named_by_what_loads_it(void **state) {
+    (void)state;
+    const char *yaml = "{device: {extends: h100-sxm, sm_bandwidth: 100TB/s, l2_read_bandwidth: 9000TB/s,"
+                       " l2_copy_bandwidth: 9000TB/s, warp_bytes_in_flight: 60000}, program: [{launch: k}], "
+                       "kernels: {k: {grid: 9000,"
+                       " block: 256, footprint: 1MiB, work: {load_bytes: 4000, round_trips: 0}}}}";
+    explain(yaml, NULL);
+    expect("bound", "is bound by L1 throughput. It achieves 9");
+    explain(yaml, "kernels.k.work.shared=3000");
+    expect("bound", "is bound by shared-memory accesses");
+}
+
+static void atomics_that_take_turns_leave_no_wave_to_fill(void **state) {
+    (void)state;
+    explain_work("1100", "other: 20, chain_cycles: 90, atomic_cycles: 640");
+    expect("bound", "is bound by atomics on one address. It achieves 100% of the peak");
+    assert_null(find("partial_wave"));
+}
+
+static void uneven_blocks_make_no_partial_wave(void **state) {
+    (void)state;
+    explain_work("1100", "load_bytes: 100, round_trips: 100, block_work: [2, 2]");
+    assert_non_null(find("partial_wave"));
+    explain_work("1100", "load_bytes: 100, round_trips: 100, block_work: {ramp: [2, 0]}");
+    assert_null(find("partial_wave"));
+}
+
 static void a_kernel_with_two_bounds_is_not_given_one(void **state) {
     (void)state;
     explain("{device: h100-sxm, kernels: {k: {grid: fill, block: 256, total: {flops: 1e11, type: bf16}}},"
@@ -357,6 +394,9 @@ int main(void) {
         finding_test(without_counts_there_is_no_rate),
         finding_test(counts_beyond_the_gpu_are_not_rates),
         finding_test(counters_show_a_bound_in_l2),
+        finding_test(the_data_path_of_l1_is_named_by_what_loads_it),
+        finding_test(atomics_that_take_turns_leave_no_wave_to_fill),
+        finding_test(uneven_blocks_make_no_partial_wave),
         finding_test(a_kernel_with_two_bounds_is_not_given_one),
         finding_test(a_chain_loses_each_wait_once_and_only_if_the_gpu_has_throughput_to_spare),
         finding_test(a_wait_beside_a_fully_used_gpu_is_told_but_costs_little),
