@@ -13,7 +13,7 @@ foreach(layer IN LISTS library_layers)
   target_sources(gpusim_static PRIVATE $<TARGET_OBJECTS:${layer}>)
   target_compile_options(${layer} PRIVATE "SHELL:-include base/banned.h")
 endforeach()
-target_link_libraries(gpusim_static INTERFACE yaml yajl z sqlite3 csv pthread m)
+target_link_libraries(gpusim_static INTERFACE yaml yajl z sqlite3 csv pthread m ${CMAKE_DL_LIBS})
 
 foreach(library gpusim_shared gpusim_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME gpusim LINKER_LANGUAGE C

@@ -1,1 +1,1 @@
-gpusim_layer(code USES models)
+gpusim_layer(code USES models LINKS ${CMAKE_DL_LIBS})

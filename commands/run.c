@@ -77,12 +77,13 @@ static const char *title_of(gs_arena *arena, gs_texts files, gs_texts settings) 
     return title;
 }
 
-static bool simulate(gs_run_result *run, const gs_run_options *options, gs_error *error) {
+static bool simulate(gs_run_result *run, const gs_loader *loader, const gs_run_options *options,
+                     gs_error *error) {
     gs_outcome_options wanted = {.run = *options, .keep_blocks = run->listing == GS_LIST_BLOCKS};
     wanted.run.accounting = true;
     if (run->listing != GS_LIST_TOTALS)
         wanted.keep = run->listing == GS_LIST_FOR_TEXT ? GS_LISTED_LAUNCHES : GS_KEEP_ALL;
-    run->model = gs_compile(run->workload.description, &gs_file_loader, options->listener, error);
+    run->model = gs_compile(run->workload.description, loader, options->listener, error);
     run->outcome = run->model ? gs_study(run->model, &wanted, error) : NULL;
     run->inference = run->outcome ? gs_inference_of(run->outcome, options, error) : NULL;
     if (!run->inference)
@@ -95,7 +96,7 @@ static bool simulate(gs_run_result *run, const gs_run_options *options, gs_error
     run->findings = gs_findings_of(run->outcome);
     gs_advice_options how = {.run = *options, .unbounded = run->advice_wish == GS_ADVISE_ALWAYS};
     if (run->advice_wish != GS_ADVISE_NEVER)
-        run->advice = gs_advise(run->workload.description, &gs_file_loader, run->outcome, &how);
+        run->advice = gs_advise(run->workload.description, loader, run->outcome, &how);
     return true;
 }
 
@@ -107,8 +108,10 @@ gs_run_result *gs_execute_run(const gs_run_request *request, gs_error *error) {
     // One cache serves inference, the run, its range and its advice.
     gs_run_options options = {
         .exact = run->exact, .listener = request->workload.listener, .lone_cache = gs_lone_cache_new()};
+    gs_loader *loader = gs_caching_loader_new(&gs_file_loader);
     bool done = gs_open_workload(&request->workload, &run->base, &run->workload, error) &&
-                simulate(run, &options, error);
+                simulate(run, loader, &options, error);
+    gs_caching_loader_free(loader);
     gs_lone_cache_free(options.lone_cache);
     run->title = title_of(&run->base.arena, run->workload.origin->files, request->workload.settings);
     return gs_result_if(done, &run->base);

@@ -141,3 +141,26 @@ double gs_input_share_read(const gs_input *input) {
 bool gs_input_is_gzipped(const gs_input *input) {
     return !gzdirect(input->file);
 }
+
+char *gs_read_whole(const char *path, int64_t limit, gs_arena *arena, size_t *size, gs_error *error) {
+    gs_input *input = gs_input_open(path, error);
+    if (!input)
+        return NULL;
+    bool fits = input->file_size <= limit;
+    size_t capacity = fits ? (size_t)input->file_size : 0, added = 0;
+    char *whole = gs_arena_allocate(arena, capacity + 1, 1);
+    *size = 0;
+    for (const char *chunk; fits && (chunk = gs_input_chunk(input, &added)); *size += added) {
+        fits = *size + added <= (size_t)limit;
+        if (fits && *size + added > capacity) {
+            capacity = GS_MIN(4 * (*size + added), (size_t)limit);
+            whole = memcpy(gs_arena_allocate(arena, capacity + 1, 1), whole, *size);
+        }
+        memcpy(whole + *size, chunk, fits ? added : 0);
+    }
+    bool read = fits ? gs_input_check(input, error)
+                     : gs_fail_at(error, input->place, "this file is larger than the limit of %lld MiB",
+                                  (long long)(limit >> 20));
+    gs_input_close(input);
+    return read ? whole : NULL;
+}

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 
 enum {
     GS_MAX_LINE_BYTES = 1 << 20,
@@ -29,3 +31,6 @@ bool gs_input_check(const gs_input *input, gs_error *error);
 gs_place gs_input_place(const gs_input *input);
 double gs_input_share_read(const gs_input *input);
 bool gs_input_is_gzipped(const gs_input *input);
+
+// All of a file, with a null after it. Fails if it has over `limit` bytes.
+char *gs_read_whole(const char *path, int64_t limit, gs_arena *arena, size_t *size, gs_error *error);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "io/facts/facts.h"
+#include "io/toolchain/toolchain.h"
 #include "io/trace/trace.h"
 #include "io/yaml.h"
 #include "workload/limits.h"
@@ -14,7 +15,7 @@ static gs_document *read_profile(const char *path, gs_error *error) {
     return gs_is_device_query(path) ? gs_read_device_query(path, error) : gs_yaml_read_file(path, error);
 }
 
-const gs_loader gs_file_loader = {read_profile, gs_yaml_read_text};
+const gs_loader gs_file_loader = {read_profile, gs_yaml_read_text, &gs_cuda_toolchain, NULL};
 
 // For a file that is no scenario: if it has another use, says so in place of the syntax error.
 static void explain_other_file(const char *path, gs_error *error) {

@@ -5,11 +5,14 @@
 #include "study/step_time.h"
 
 gs_variants gs_variants_of(gs_document *description, const gs_loader *loader) {
-    return (gs_variants){.description = description, .loader = loader, .lone_cache = gs_lone_cache_new()};
+    return (gs_variants){.description = description,
+                         .loader = gs_caching_loader_new(loader),
+                         .lone_cache = gs_lone_cache_new()};
 }
 
 void gs_release_variants(gs_variants *variants) {
     gs_document_free(variants->description);
+    gs_caching_loader_free(variants->loader);
     gs_lone_cache_free(variants->lone_cache);
 }
 

@@ -9,7 +9,7 @@ typedef struct gs_variants {
     gs_document *description;
     const char *const *settings; // "PATH=VALUE", for every variant
     size_t setting_count;
-    const gs_loader *loader;
+    gs_loader *loader; // a caching one
     bool exact;
     // What variants have in common is inferred and simulated only once.
     gs_lone_cache *lone_cache;

@@ -4,11 +4,19 @@
 #include "workload/document.h"
 #include "workload/model.h"
 
-// How compilation reads YAML, which only io/ can. gs_file_loader (io/load.h) is the usual one.
+// How compilation reads files and starts compilers, which only io/ can. gs_file_loader (io/load.h) is the
+// usual one.
 typedef struct gs_loader {
     gs_document *(*read_file)(const char *path, gs_error *error);
     gs_document *(*read_text)(const char *name, const char *text, size_t size, gs_error *error);
+    const struct gs_toolchain *toolchain; // workload/toolchain.h; null reads no code from files
+    struct gs_code_cache *code_cache;     // null gives each compilation its own
 } gs_loader;
+
+// A copy whose compilations, on any threads, share what they make of kernels' code. Their models may outlive
+// it.
+gs_loader *gs_caching_loader_new(const gs_loader *loader);
+void gs_caching_loader_free(gs_loader *loader);
 
 // The model does not refer to the description afterwards.
 gs_model *gs_compile(const gs_document *description, const gs_loader *loader, const gs_listener *listener,

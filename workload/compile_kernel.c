@@ -7,10 +7,11 @@
 #define MAX_PARAMETER_BYTES 32764 // CUDA's limit
 
 const char *const gs_launch_keys[GS_LAUNCH_KEY_COUNT] = {
-    "grid",   "block",      "registers",       "shared_memory", "carveout",    "cluster",  "waves",
-    "items",  "block_time", "total",           "work",          "operator",    "measured", "footprint",
-    "cache",  "persistent", "parameter_bytes", "precision",     "scale_batch", "inputs",   "name",
-    "launch", "stream",     "programmatic",    "call",          "delay"};
+    "grid",         "block",       "registers",  "shared_memory", "carveout",   "cluster",
+    "waves",        "items",       "block_time", "total",         "work",       "code",
+    "operator",     "measured",    "footprint",  "cache",         "persistent", "parameter_bytes",
+    "precision",    "scale_batch", "inputs",     "name",          "launch",     "stream",
+    "programmatic", "call",        "delay"};
 
 // Sets `*timing` to the one key that says how blocks take their time, or to null.
 static bool find_timing(const gs_kernel_keys *keys, const gs_node **timing, gs_error *error) {
@@ -60,21 +61,25 @@ static bool merge_keys(const gs_kernel_definition *definition, const gs_kernel_k
         if (launch->of[key] || (timing && key >= GS_KEY_BLOCK_TIME && key <= GS_KEY_MEASURED))
             keys->of[key] = launch->of[key];
     return find_timing(keys, &timing, error) &&
-           (timing || gs_fail_at(error, definition->node->place,
-                                 "kernel '%.200s' has no time; add one of 'block_time', "
-                                 "'total', 'work', 'operator' and 'measured', as in 'block_time: 10us'",
-                                 definition->name));
+           (timing ||
+            gs_fail_at(error, definition->node->place,
+                       "kernel '%.200s' has no time; add one of 'block_time', "
+                       "'total', 'work', 'code', 'operator' and 'measured', as in 'block_time: 10us'",
+                       definition->name));
 }
 
-// A launch's `work`, `total` or `operator` changes only the keys that it names. `merged` gets a shallow copy
-// of both.
+// A launch's `work`, `total`, `code` or `operator` changes only the keys, and the defines, that it names.
+// `merged` gets a copy of both.
 static const gs_node *overlay(const gs_node *base, const gs_node *update, gs_document *merged) {
     if (!base || !update || base->kind != GS_NODE_MAP || update->kind != GS_NODE_MAP)
         return update ? update : base;
     gs_node *map = gs_add_copy(merged, NULL, update->key, update);
     GS_EACH_CHILD (child, base) {
-        if (!gs_node_get(update, child->key))
+        const gs_node *own = gs_node_get(update, child->key);
+        if (!own)
             gs_add_copy(merged, map, child->key, child);
+        else if (!strcmp(child->key, "define"))
+            gs_add_copy(merged, map, child->key, overlay(child, gs_node_remove(map, child->key), merged));
     }
     return map;
 }
@@ -102,7 +107,7 @@ static bool compile_time(gs_compiler *compiler, const gs_kernel_definition *defi
     return ok;
 }
 
-static bool read_options(gs_compiler *compiler, const gs_kernel_keys *keys, gs_kernel *kernel) {
+bool gs_read_kernel_options(gs_compiler *compiler, const gs_kernel_keys *keys, gs_kernel *kernel) {
     static const char *const cache_states[] = {"warm", "cold"};
     int cold = 0;
     bool ok = gs_read_quantity(keys->of[GS_KEY_FOOTPRINT], GS_UNIT_BYTES, 1, 1e18, &kernel->footprint,
@@ -115,8 +120,8 @@ static bool read_options(gs_compiler *compiler, const gs_kernel_keys *keys, gs_k
     return ok;
 }
 
-// The grid as written suits the device as written. The work stays the same in all.
-static bool follow_sm_count(gs_compiler *compiler, const gs_kernel_keys *keys, int sms, gs_kernel *kernel) {
+// The work stays the same in all.
+bool gs_follow_sm_count(gs_compiler *compiler, const gs_kernel_keys *keys, int sms, gs_kernel *kernel) {
     if (!kernel->persistent || !keys->of[GS_KEY_GRID] || gs_node_is(keys->of[GS_KEY_GRID], "fill"))
         return true;
     const gs_device *written_for =
@@ -133,6 +138,16 @@ static bool follow_sm_count(gs_compiler *compiler, const gs_kernel_keys *keys, i
     return true;
 }
 
+static bool compile_code(gs_compiler *compiler, const gs_kernel_definition *definition,
+                         const gs_kernel_keys *launch, const gs_kernel_keys *keys, gs_partition sms,
+                         gs_kernel *kernel) {
+    gs_document merged = {0};
+    const gs_node *code = overlay(definition->keys.of[GS_KEY_CODE], launch->of[GS_KEY_CODE], &merged);
+    bool ok = gs_refuse_change(keys, compiler->error) && gs_compile_code(compiler, code, keys, sms, kernel);
+    gs_arena_release(&merged.arena);
+    return ok;
+}
+
 static bool build_kernel(gs_compiler *compiler, const gs_kernel_definition *definition,
                          const gs_kernel_keys *launch, gs_partition sms, gs_kernel *kernel) {
     gs_kernel_keys keys;
@@ -140,12 +155,15 @@ static bool build_kernel(gs_compiler *compiler, const gs_kernel_definition *defi
         return false;
     if (launch->of[GS_KEY_NAME])
         kernel->name = gs_keep_text(compiler, kernel->name);
-    return merge_keys(definition, launch, &keys, compiler->error) &&
-           (keys.of[GS_KEY_OPERATOR] ||
+    if (!merge_keys(definition, launch, &keys, compiler->error))
+        return false;
+    if (keys.of[GS_KEY_CODE])
+        return compile_code(compiler, definition, launch, &keys, sms, kernel);
+    return (keys.of[GS_KEY_OPERATOR] ||
             gs_read_shape(&keys, &compiler->model->device, sms, kernel, compiler->error)) &&
-           read_options(compiler, &keys, kernel) &&
+           gs_read_kernel_options(compiler, &keys, kernel) &&
            compile_time(compiler, definition, launch, &keys, sms.sm_count, kernel) &&
-           follow_sm_count(compiler, &keys, sms.sm_count, kernel);
+           gs_follow_sm_count(compiler, &keys, sms.sm_count, kernel);
 }
 
 static gs_kernel start_kernel(gs_compiler *compiler, const gs_kernel_definition *definition, gs_place place) {
@@ -227,7 +245,10 @@ bool gs_find_kernel(gs_compiler *compiler, const gs_kernel_keys *launch, int par
 bool gs_check_unlaunched_kernels(gs_compiler *compiler) {
     for (size_t i = 0; i < compiler->scope.definitions.count; i++) {
         const gs_kernel_definition *definition = &compiler->scope.definitions.items[i];
-        if (definition->launched)
+        const gs_node *code = definition->keys.of[GS_KEY_CODE]; // which cannot run without a real shape
+        if (code && !gs_check_code_keys(code, compiler->error))
+            return false;
+        if (definition->launched || code)
             continue;
         const gs_node *timing = NULL, one = {.kind = GS_NODE_SCALAR, .key = "grid", .text = "1"};
         gs_kernel_keys launch = {0}; // supplies what a launch might have

@@ -23,6 +23,7 @@ typedef enum gs_kernel_key {
     GS_KEY_BLOCK_TIME,
     GS_KEY_TOTAL,
     GS_KEY_WORK,
+    GS_KEY_CODE,
     GS_KEY_OPERATOR,
     GS_KEY_MEASURED,
     GS_KEY_FOOTPRINT,
@@ -129,6 +130,14 @@ bool gs_find_stream(gs_compiler *compiler, const gs_node *name, int *stream);
 bool gs_define_kernels(gs_compiler *compiler, const gs_node *map);
 bool gs_find_kernel(gs_compiler *compiler, const gs_kernel_keys *launch, int partition, int *kernel);
 bool gs_check_unlaunched_kernels(gs_compiler *compiler);
+bool gs_read_kernel_options(gs_compiler *compiler, const gs_kernel_keys *keys, gs_kernel *kernel);
+// Rescales a persistent grid, which suits the device as written, to `sms`.
+bool gs_follow_sm_count(gs_compiler *compiler, const gs_kernel_keys *keys, int sms, gs_kernel *kernel);
+
+// compile_code.c. The code has a say in the shape, so this reads all the kernel's keys.
+bool gs_compile_code(gs_compiler *compiler, const gs_node *map, const gs_kernel_keys *keys, gs_partition sms,
+                     gs_kernel *kernel);
+bool gs_check_code_keys(const gs_node *map, gs_error *error);
 
 // compile_shape.c. `fill` is one wave on `sms` of `device`. A persistent grid is rescaled by the caller.
 bool gs_read_shape(const gs_kernel_keys *keys, const gs_device *device, gs_partition sms, gs_kernel *kernel,

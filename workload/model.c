@@ -1,5 +1,7 @@
 #include "workload/model.h"
 
+#include "workload/code_cache.h"
+
 void gs_model_free(gs_model *model) {
     if (!model)
         return;
@@ -9,6 +11,7 @@ void gs_model_free(gs_model *model) {
     gs_free(model->steps.items);
     gs_free(model->threads.items);
     gs_free(model->jobs.items);
+    gs_drop_code_cache(model->code_cache);
     gs_arena_release(&model->arena);
     gs_free(model);
 }

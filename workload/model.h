@@ -127,7 +127,8 @@ typedef struct gs_model {
     gs_iterations iterations;
     int64_t peak_memory; // bytes, of all jobs together; 0 if unknown
 
-    gs_arena arena; // all that the above point to
+    struct gs_code_cache *code_cache; // held, if a kernel has `code`
+    gs_arena arena;                   // all else that the above point to
 } gs_model;
 
 // What a step takes of its connection's room for parameters.

@@ -115,6 +115,8 @@ static void follow_map(search *state, gs_node *map, gs_section section, const ch
 static void follow(search *state, gs_node *node, gs_section section, const char *path, bool guessed) {
     if (section == GS_IN_SCENARIO)
         gs_prepare_scenario(&state->setting, node, path);
+    else if (section == GS_IN_OTHER)
+        gs_prepare_code(&state->setting, node, path);
     if (gs_node_is_empty(node))
         *node = (gs_node){.kind = GS_NODE_MAP, .key = node->key, .next = node->next, .place = node->place};
     if (!state->stuck_at || path > state->stuck_at || (path == state->stuck_at && !state->stuck_in->count)) {

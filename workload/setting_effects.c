@@ -112,6 +112,11 @@ void gs_prepare_scenario(const gs_setting *setting, gs_node *scenario, const cha
         ensure_map(setting->document, scenario, "partitions");
 }
 
+void gs_prepare_code(const gs_setting *setting, gs_node *node, const char *path) {
+    if (node->kind == GS_NODE_MAP && node->key && !strcmp(node->key, "code") && starts_with(path, "define."))
+        ensure_map(setting->document, node, "define");
+}
+
 static void drop_call_time(gs_node *step, void *context) {
     static const char *const calls[][2] = {{"launch_call", "launch"}, {"launch_call", "memset"},
                                            {"event_call", "record"},  {"event_call", "wait"},

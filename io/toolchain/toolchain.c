@@ -1,0 +1,20 @@
+#include "io/toolchain/toolchain.h"
+
+#include <string.h>
+
+#include "io/input.h"
+#include "io/npy.h"
+#include "workload/limits.h"
+
+static const char *read_ptx(const char *path, gs_arena *arena, gs_error *error) {
+    size_t size = 0;
+    const char *text = gs_read_whole(path, GS_MAX_PTX_BYTES, arena, &size, error);
+    // NVRTC's PTX ends in a null.
+    if (!text || strlen(text) + 1 >= size)
+        return text;
+    gs_fail_at(error, (gs_place){.file = path}, "this is binary data or UTF-16; save the PTX as UTF-8 text");
+    return NULL;
+}
+
+const gs_toolchain gs_cuda_toolchain = {read_ptx, gs_read_npy, gs_run_nvcc, gs_run_ptxas,
+                                        gs_find_assembled_kernel};

@@ -1,0 +1,227 @@
+// A kernel that is given by its `code`: its shape, and the work that is derived from it.
+#include "workload/compile_code.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "code/reach.h"
+#include "models/occupancy.h"
+
+enum {
+    DYNAMIC_SHARED_ALIGNMENT = 16,
+    USUAL_PARAMETER_BYTES = 256,
+};
+
+static const char *const code_keys[GS_CODE_KEY_COUNT] = {
+    "file",    "ptx",       "entry",         "args",      "dynamic_shared", "define",
+    "include", "fast_math", "max_registers", "registers", "spill_stores",   "spill_loads"};
+
+bool gs_check_code_keys(const gs_node *map, gs_error *error) {
+    return gs_check_keys(map, code_keys, GS_CODE_KEY_COUNT, error);
+}
+
+static bool check_bounds(const gs_code_reader *reader, const gs_kernel *kernel, gs_place place) {
+    const gs_ptx_function *function = reader->function;
+    const int *required = function->required_block;
+    if (function->most_threads && kernel->threads > function->most_threads)
+        return gs_fail_at(
+            reader->error, place,
+            "a block has %d threads, and the launch bounds of %.200s allow %d; use a smaller block",
+            kernel->threads, reader->code->entry, function->most_threads);
+    for (int axis = 0; required[0] && axis < 3; axis++)
+        if (kernel->block[axis] != GS_MAX(required[axis], 1))
+            return gs_fail_at(
+                reader->error, place,
+                "%.200s was compiled for blocks of [%d, %d, %d] (.reqntid); leave the block out",
+                reader->code->entry, required[0], GS_MAX(required[1], 1), GS_MAX(required[2], 1));
+    return true;
+}
+
+static const gs_node *add_number(gs_document *document, gs_node *parent, const char *key, int64_t value) {
+    return gs_add_text(document, parent, key, gs_arena_format(&document->arena, "%lld", (long long)value));
+}
+
+// The compiler's word stands in for the keys that a kernel of another kind has.
+static bool read_shape(gs_code_reader *reader, gs_kernel_keys keys, gs_partition sms, gs_kernel *kernel) {
+    const gs_ptx_function *function = reader->function;
+    gs_code *code = reader->code;
+    if (keys.of[GS_KEY_SHARED_MEMORY])
+        return gs_fail_at(
+            reader->error, keys.of[GS_KEY_SHARED_MEMORY]->place,
+            "static shared memory comes from the code; give the dynamic part as 'dynamic_shared' "
+            "in 'code'");
+    int64_t alignment = code->dynamic_shared ? DYNAMIC_SHARED_ALIGNMENT : 1;
+    gs_document made = {0};
+    gs_node *map = gs_add_map(&made, NULL, NULL);
+    map->place = reader->map->place;
+    keys.of[GS_KEY_SHARED_MEMORY] =
+        add_number(&made, map, "shared_memory",
+                   (function->shared_bytes + alignment - 1) / alignment * alignment + code->dynamic_shared);
+    if (!keys.of[GS_KEY_BLOCK] && function->required_block[0]) {
+        gs_node *block = gs_add_list(&made, map, "block");
+        for (int axis = 0; axis < 3; axis++)
+            add_number(&made, block, NULL, GS_MAX(function->required_block[axis], 1));
+        keys.of[GS_KEY_BLOCK] = block;
+    }
+    kernel->registers = code->resources.registers;
+    bool ok = gs_read_shape(&keys, &reader->compiler->model->device, sms, kernel, reader->error) &&
+              check_bounds(reader, kernel, keys.of[GS_KEY_BLOCK]->place);
+    gs_arena_release(&made.arena);
+    // Spills follow from the compiler's own count, whatever the kernel is said to have.
+    if (keys.of[GS_KEY_REGISTERS] && !code->resources.pressure)
+        code->resources = (gs_code_resources){.registers = kernel->registers};
+    if (function->parameter_bytes > USUAL_PARAMETER_BYTES)
+        kernel->parameter_bytes = function->parameter_bytes;
+    return ok;
+}
+
+static void note_uses(const gs_code_reader *reader) {
+    static const char *const names[2][3] = {{"%ntid.x", "%ntid.y", "%ntid.z"},
+                                            {"%nctaid.x", "%nctaid.y", "%nctaid.z"}};
+    const gs_ptx_module *module = reader->compiled->module;
+    for (int axis = 0; axis < 3; axis++) {
+        reader->code->reads_block_size[axis] = gs_uses_name(module, gs_entry_index(reader), names[0][axis]);
+        reader->code->reads_grid_size[axis] = gs_uses_name(module, gs_entry_index(reader), names[1][axis]);
+    }
+    reader->code->has_static_shared = reader->function->shared_bytes > 0;
+}
+
+typedef struct derivation {
+    gs_code_launch launch;
+    const gs_code_resources *resources;
+    const gs_kernel *kernel;
+    const gs_device *device;
+    int sms;
+} derivation;
+
+static const void *make_work(const void *context, gs_cached *kept, gs_error *error) {
+    const derivation *asked = context;
+    gs_derived_work *derived = gs_arena_allocate(&kept->arena, 1, sizeof *derived);
+    return gs_derive_work(&asked->launch, asked->resources, asked->kernel, asked->device, asked->sms,
+                          &kept->arena, derived, error)
+               ? derived
+               : NULL;
+}
+
+static gs_cache_key key_of(const derivation *asked) {
+    const gs_kernel *kernel = asked->kernel;
+    const gs_arguments *arguments = &asked->launch.arguments;
+    const int64_t numbers[] = {(intptr_t)asked->launch.module,
+                               asked->launch.entry,
+                               asked->launch.dynamic_shared,
+                               asked->resources->registers,
+                               asked->resources->registers_estimated,
+                               asked->resources->spill_store_bytes,
+                               asked->resources->spill_load_bytes,
+                               kernel->registers,
+                               kernel->carveout,
+                               kernel->cluster,
+                               kernel->cold,
+                               kernel->persistent,
+                               asked->sms,
+                               (int64_t)gs_hash_bytes(asked->device, sizeof *asked->device)};
+    gs_cache_key key = {0};
+    GS_ADD_TO_KEY(&key, numbers);
+    GS_ADD_TO_KEY(&key, kernel->grid);
+    GS_ADD_TO_KEY(&key, kernel->block);
+    gs_add_to_key(&key, arguments->parameters, arguments->parameter_bytes);
+    for (int i = 0; i < arguments->buffer_count; i++) {
+        const gs_buffer *buffer = &arguments->buffers[i];
+        const int64_t facts[] = {buffer->type,       buffer->count,          buffer->fill,
+                                 buffer->fill_given, (intptr_t)buffer->data, buffer->parameter_offset};
+        GS_ADD_TO_KEY(&key, facts);
+        GS_ADD_TO_KEY(&key, buffer->from);
+        GS_ADD_TO_KEY(&key, buffer->to);
+    }
+    return key;
+}
+
+static void warn_of_missing_fills(const gs_code_reader *reader, const gs_derived_work *derived) {
+    const gs_arguments *arguments = &reader->code->arguments;
+    const void **warned = gs_kept_for(reader->compiler, derived);
+    for (int i = 0; !*warned && derived->deciding_loads && i < arguments->buffer_count; i++) {
+        const gs_buffer *buffer = &arguments->buffers[i];
+        if (buffer->fill_given || derived->deciding_loads[i] == GS_PTX_NONE)
+            continue;
+        gs_warn_at(
+            reader->compiler->listener,
+            reader->compiled->module->instructions.items[derived->deciding_loads[i]].place,
+            "an address or a branch of %.200s depends on %s, whose fill was not given, so it holds zeros; "
+            "give it values like the real ones, as in %s",
+            reader->code->entry, buffer->name,
+            buffer->place.line ? "'fill: {uniform: [0, 256]}'" : "=0..256");
+    }
+    *warned = derived;
+}
+
+static bool derive(gs_code_reader *reader, gs_partition sms, gs_kernel *kernel) {
+    gs_code *code = reader->code;
+    derivation asked = {.launch = {.module = reader->compiled->module,
+                                   .entry = gs_entry_index(reader),
+                                   .dynamic_shared = code->dynamic_shared,
+                                   .arguments = code->arguments},
+                        .resources = &code->resources,
+                        .kernel = kernel,
+                        .device = &reader->compiler->model->device,
+                        .sms = sms.sm_count};
+    memcpy(asked.launch.grid, kernel->grid, sizeof kernel->grid);
+    memcpy(asked.launch.block, kernel->block, sizeof kernel->block);
+    if (!gs_check_launch(asked.device, kernel, sms.first_sm, sms.sm_count, reader->error))
+        return gs_fail_at(reader->error, kernel->place, "kernel '%.200s' cannot launch: %s", kernel->name,
+                          reader->error->message);
+    gs_cache_key key = key_of(&asked);
+    const gs_derived_work *derived = gs_make_once(reader->cache, &key, make_work, &asked, reader->error);
+    if (!derived)
+        return false;
+    warn_of_missing_fills(reader, derived);
+    code->derived = *derived;
+    kernel->code = code;
+    kernel->work = derived->work;
+    kernel->block_weights = derived->block_weights;
+    kernel->footprint = kernel->footprint ? kernel->footprint : derived->footprint;
+    return true;
+}
+
+// The code does the same job in a grid of another size only if it looks at that size, or draws its work.
+static bool derive_for_sms(gs_code_reader *reader, const gs_kernel_keys *keys, gs_partition sms,
+                           gs_kernel *kernel) {
+    int64_t written = kernel->blocks;
+    bool is_flat = kernel->grid[0] == written;
+    if (!gs_follow_sm_count(reader->compiler, keys, sms.sm_count, kernel))
+        return false;
+    bool rescaled = kernel->blocks != written;
+    if (!rescaled || is_flat) {
+        if (!derive(reader, sms, kernel))
+            return false;
+        if (!rescaled || reader->code->reads_grid_size[0] || reader->code->derived.draws_work)
+            return true;
+    }
+    return gs_fail_at(reader->error, keys->of[GS_KEY_PERSISTENT]->place,
+                      "a persistent grid follows the number of SMs, and %.200s would then do other work: %s; "
+                      "remove 'persistent'",
+                      reader->code->entry,
+                      is_flat ? "it neither reads gridDim.x nor takes its work from a counter"
+                              : "its grid has more than one dimension");
+}
+
+bool gs_compile_code(gs_compiler *compiler, const gs_node *map, const gs_kernel_keys *keys, gs_partition sms,
+                     gs_kernel *kernel) {
+    gs_model *model = compiler->model;
+    if (!model->code_cache)
+        model->code_cache = compiler->loader->code_cache ? gs_hold_code_cache(compiler->loader->code_cache)
+                                                         : gs_code_cache_new();
+    gs_code_reader reader = {.compiler = compiler,
+                             .error = compiler->error,
+                             .cache = model->code_cache,
+                             .map = map,
+                             .architecture = (int)lround(model->device.compute_capability * 10),
+                             .code = gs_arena_allocate(&model->arena, 1, sizeof(gs_code))};
+    bool ok = gs_read_keys(map, code_keys, GS_CODE_KEY_COUNT, reader.keys, reader.error) &&
+              gs_open_entry(&reader) && gs_read_arguments(&reader) && gs_read_resources(&reader) &&
+              read_shape(&reader, *keys, sms, kernel) && gs_read_kernel_options(compiler, keys, kernel);
+    if (ok)
+        note_uses(&reader);
+    ok = ok && derive_for_sms(&reader, keys, sms, kernel);
+    gs_arena_release(&reader.scratch);
+    return ok;
+}
