@@ -74,7 +74,8 @@ static gpusim_workload *load(const char *const *paths, int count, const gpusim_l
                                              ? GS_PROFILER_STOPPED
                                              : GS_NEVER_PROFILED};
     gpusim_workload *workload = new_handle();
-    workload->description = gs_read_workload(files, &trace, &listener, &workload->origin->origin, error);
+    workload->description =
+        gs_read_workload(files, &trace, NULL, &listener, &workload->origin->origin, error);
     return keep_if(workload->description, workload);
 }
 

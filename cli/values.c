@@ -33,7 +33,7 @@ int gs_shape_value(const struct argp_state *state, const char *option, const cha
     char *rest = gs_arena_text(&arena, text, strlen(text));
     double product = 1;
     for (int axis = 0; rest && axis < 3; axis++) {
-        const char *size = strsep(&rest, "xX");
+        const char *size = strsep(&rest, "xX,");
         product *= *size ? gs_whole_value(state, option, size, GS_UNIT_NUMBER) : 0;
     }
     if (rest || product < 1 || product > INT_MAX)

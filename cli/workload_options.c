@@ -38,7 +38,11 @@ static void check_size(const struct argp_state *state, const char *option, const
 static error_t parse_input(int key, char *value, struct argp_state *state) {
     gs_workload_options *options = state->input;
     gs_trace_options *trace = &options->trace;
+    gs_error error;
     switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->kernel;
+        return 0;
     case ARGP_KEY_ARG:
         GS_PUSH(options->files, value);
         return 0;
@@ -80,7 +84,9 @@ static error_t parse_input(int key, char *value, struct argp_state *state) {
         return 0;
     case ARGP_KEY_END:
         if (!options->files.count)
-            argp_error(state, "name a scenario or a trace");
+            argp_error(state, "name a scenario, a trace, or a .cu or .ptx file");
+        if (!gs_check_kernel_options(&options->kernel, options->files.items, options->files.count, &error))
+            argp_error(state, "%s", error.message);
         if (trace->to && trace->to <= trace->from)
             argp_error(state, "--to must be later than --from");
         return 0;
@@ -108,7 +114,9 @@ static const struct argp_option input_options[] = {
      0},
     {0}};
 
-const struct argp gs_input_argp = {.options = input_options, .parser = parse_input};
+const struct argp gs_input_argp = {.options = input_options,
+                                   .parser = parse_input,
+                                   .children = (const struct argp_child[]){{.argp = &gs_kernel_argp}, {0}}};
 
 static void check_policy(const struct argp_state *state, const char *name) {
     const gpusim_policy *policy = NULL;
@@ -202,6 +210,7 @@ const struct argp gs_device_argp = {.options = device_options, .parser = parse_d
 gs_workload_request gs_workload_request_of(const gs_workload_options *options) {
     return (gs_workload_request){.files = GS_TEXTS_OF(options->files),
                                  .trace = options->trace,
+                                 .kernel = &options->kernel,
                                  .device = options->device,
                                  .settings = GS_TEXTS_OF(options->settings),
                                  .exact = options->exact,
@@ -211,6 +220,7 @@ gs_workload_request gs_workload_request_of(const gs_workload_options *options) {
 void gs_release_workload_options(gs_workload_options *options) {
     gs_free(options->files.items);
     gs_free(options->settings.items);
+    gs_release_kernel_options(&options->kernel);
     gs_arena_release(&options->arena);
 }
 

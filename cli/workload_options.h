@@ -12,15 +12,16 @@ typedef struct gs_workload_options {
     GS_ARRAY(const char *) settings; // "PATH=VALUE", from --set, --host, --share and --policy, in their order
     bool exact;
     gs_trace_options trace;
+    gs_kernel_options kernel;
     gs_arena arena;
 } gs_workload_options;
 
 // Children for a command's parser; their input is a gs_workload_options.
-// FILE..., --set, --host, --share, --policy, --exact and the options for traces.
+// FILE..., --set, --host, --share, --policy, --exact and the options for code and traces.
 extern const struct argp gs_workload_argp;
 // --device, apart because a command may want to take several.
 extern const struct argp gs_device_argp;
-// Only FILE... and the options for traces.
+// Only FILE... and the options for code and traces.
 extern const struct argp gs_input_argp;
 
 // With the terminal's listener. It refers to the options.

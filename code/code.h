@@ -9,6 +9,7 @@ typedef struct gs_code {
     const char *symbol; // the entry, mangled
     const char *entry;  // and as written
     int dynamic_shared;
+    int most_threads;   // per block, by its launch bounds; or 0
     int most_registers; // the limit that ptxas was given, or 0
     gs_arguments arguments;
     gs_code_resources resources;

@@ -1,10 +1,12 @@
 #include "commands/import.h"
 
 #include "base/text_stream.h"
+#include "io/load.h"
 #include "io/replay/summary.h"
 #include "io/scenario_write.h"
 #include "report/profiler_cost.h"
 #include "report/recorded.h"
+#include "workload/derived_description.h"
 
 static bool write_view(const gs_result *result, const gs_view *view, gs_error *error) {
     const gs_import_result *import = (const gs_import_result *)result;
@@ -24,7 +26,7 @@ static void release(gs_result *result) {
 static const gs_result_kind kind = {"import", GS_FORMAT_BIT(GPUSIM_TEXT) | GS_FORMAT_BIT(GPUSIM_YAML),
                                     write_view, release};
 
-static char *list_notes(const gs_trace_log *log) {
+static char *list_notes(const gs_trace_log *log, int derived_kernels) {
     gs_text_stream notes;
     gs_page page = gs_plain_page(gs_text_stream_open(&notes));
     gs_arena arena = {0};
@@ -36,6 +38,11 @@ static char *list_notes(const gs_trace_log *log) {
             gs_print_paragraph(&page, "- ", "%s", trace->notes.items[note]);
     }
     gs_print_profiler_notes(&page, log);
+    if (derived_kernels > 0)
+        gs_print_paragraph(&page, "",
+                           "The work of %s is derived from code. It holds for this device, and for these "
+                           "launch shapes and arguments.",
+                           gs_show_counted(derived_kernels, "kernel", "kernels").text);
     gs_arena_release(&arena);
     return gs_text_stream_close(&notes);
 }
@@ -45,7 +52,9 @@ gs_import_result *gs_execute_import(const gs_workload_request *request, gs_error
     gs_workload workload = {0};
     bool opened = gs_open_workload(request, &import->base, &workload, error);
     import->description = workload.description;
-    import->notes = list_notes(&workload.origin->log);
+    int derived =
+        opened ? gs_replace_code_by_work(import->description, &gs_file_loader, request->listener, error) : -1;
+    import->notes = list_notes(&workload.origin->log, derived);
     gs_origin_release(&workload.own_origin);
-    return gs_result_if(opened, &import->base);
+    return gs_result_if(derived >= 0, &import->base);
 }

@@ -1,4 +1,4 @@
-// import: a trace as a scenario to read and edit.
+// import: a trace, or the work of kernels' code, as a scenario to read and edit.
 #pragma once
 
 #include "commands/workload.h"

@@ -1,5 +1,8 @@
 #include "commands/occupancy.h"
 
+#include "commands/occupancy_code.h"
+#include "workload/toolchain.h"
+
 static bool write_view(const gs_result *result, const gs_view *view, gs_error *error) {
     (void)error;
     const gs_occupancy_result *found = (const gs_occupancy_result *)result;
@@ -19,15 +22,22 @@ static void release(gs_result *result) {
     gs_free(found->cases.items);
     gs_profile_free(found->profile);
     gs_facts_free(found->facts);
+    gs_model_free(found->code);
 }
 
 static const gs_result_kind kind = {"occupancy", GS_FORMAT_BIT(GPUSIM_TEXT) | GS_FORMAT_BIT(GPUSIM_JSON),
                                     write_view, release};
 
+static bool names_code(const gs_occupancy_request *request) {
+    return request->file && gs_language_of(request->file) != GS_LANGUAGE_NONE;
+}
+
 bool gs_check_occupancy_request(const gs_occupancy_request *request, gs_error *error) {
     if (request->kernel.carveout > 100)
         return gs_fail(error, "--carveout takes a percentage, from 0 to 100");
-    if (!request->file && !gs_is_chosen(request->device))
+    if (!gs_check_kernel_options(&request->compiler, &request->file, request->file != NULL, error))
+        return false;
+    if ((!request->file || names_code(request)) && !gs_is_chosen(request->device))
         return gs_fail(error, "name a GPU with --device; `gpusim devices' lists them");
     return request->file || !request->kernel.name ||
            gs_fail(error, "--kernel picks a kernel from a file; name one");
@@ -49,6 +59,11 @@ gs_occupancy_result *gs_execute_occupancy(const gs_occupancy_request *request, g
     gs_occupancy_result *result = gs_result_new(&kind, sizeof *result);
     gs_note_input(&result->base, request->file);
     gs_note_input(&result->base, request->device.name);
+    if (names_code(request)) {
+        result->profile = open_device(request, NULL, error);
+        return gs_result_if(result->profile && gs_choose_kernels_of_code(request, result, error),
+                            &result->base);
+    }
     result->facts = request->file ? gs_read_facts(request->file, error) : NULL;
     if (result->facts || !request->file)
         result->profile = open_device(request, result->facts, error);

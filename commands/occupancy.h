@@ -4,11 +4,14 @@
 #include "commands/occupancy_cases.h"
 #include "commands/open_device.h"
 #include "commands/result.h"
+#include "io/kernel_options.h"
+#include "workload/model.h"
 
 typedef struct gs_occupancy_request {
-    const char *file;        // a compiler's or Nsight Compute's output, or null
+    const char *file;        // code, a compiler's or Nsight Compute's output, or null
     gs_device_choice device; // none takes the one that the file names
     gs_kernel_choice kernel;
+    gs_kernel_options compiler;  // for code
     const gs_listener *listener; // may be null
 } gs_occupancy_request;
 
@@ -16,6 +19,7 @@ typedef struct gs_occupancy_request {
 typedef struct gs_occupancy_result {
     gs_result base;
     gs_facts *facts; // of the file, or null
+    gs_model *code;  // in their place, for a .cu or .ptx file
     gs_profile *profile;
     gs_occupancy_cases cases;
 } gs_occupancy_result;

@@ -6,8 +6,8 @@
 #include "report/profiler_cost.h"
 #include "workload/read.h"
 
-gs_document *gs_read_workload(gs_texts files, const gs_trace_options *trace, const gs_listener *listener,
-                              gs_origin *origin, gs_error *error) {
+gs_document *gs_read_workload(gs_texts files, const gs_trace_options *trace, const gs_kernel_options *kernel,
+                              const gs_listener *listener, gs_origin *origin, gs_error *error) {
     const char **paths = (const char **)gs_arena_allocate(&origin->arena, files.count, sizeof *paths);
     for (size_t i = 0; i < files.count; i++)
         paths[i] = gs_arena_copy(&origin->arena, files.items[i]);
@@ -16,7 +16,8 @@ gs_document *gs_read_workload(gs_texts files, const gs_trace_options *trace, con
     gs_trace_options logged = *trace;
     logged.log = &origin->log;
     gs_document *description =
-        gs_load(paths, (int)files.count, &(gs_load_options){.trace = &logged, .listener = listener}, error);
+        gs_load(paths, (int)files.count,
+                &(gs_load_options){.trace = &logged, .listener = listener, .kernel = kernel}, error);
     if (description && trace->without_profiler && !origin->log.traces.count)
         gs_warn_at(listener, (gs_place){.file = paths[0]},
                    "--without-profiler changes nothing, as this has no profiler's timeline; for an imported "
@@ -78,8 +79,8 @@ bool gs_open_workload(const gs_workload_request *request, gs_result *result, gs_
         workload->description = gs_document_copy(request->loaded.description);
     } else {
         workload->origin = &workload->own_origin;
-        workload->description = gs_read_workload(request->files, &request->trace, request->listener,
-                                                 &workload->own_origin, error);
+        workload->description = gs_read_workload(request->files, &request->trace, request->kernel,
+                                                 request->listener, &workload->own_origin, error);
     }
     for (size_t i = 0; i < workload->origin->files.count; i++)
         gs_note_input(result, workload->origin->files.items[i]);

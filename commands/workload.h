@@ -2,6 +2,7 @@
 #pragma once
 
 #include "commands/result.h"
+#include "io/kernel_options.h"
 #include "io/trace/trace.h"
 #include "study/host_doubt.h"
 #include "study/variant.h"
@@ -22,8 +23,8 @@ typedef struct gs_origin {
 } gs_origin;
 
 // Several files become jobs. Release the origin, which starts zeroed, even if this fails.
-gs_document *gs_read_workload(gs_texts files, const gs_trace_options *trace, const gs_listener *listener,
-                              gs_origin *origin, gs_error *error);
+gs_document *gs_read_workload(gs_texts files, const gs_trace_options *trace, const gs_kernel_options *kernel,
+                              const gs_listener *listener, gs_origin *origin, gs_error *error);
 void gs_origin_release(gs_origin *origin);
 
 typedef struct gs_loaded_workload {
@@ -34,9 +35,10 @@ typedef struct gs_loaded_workload {
 typedef struct gs_workload_request {
     gs_texts files;
     gs_trace_options trace;
-    gs_loaded_workload loaded; // in place of those two, unless its description is null
-    const char *device;        // null keeps the description's
-    gs_texts settings;         // "PATH=VALUE"
+    const gs_kernel_options *kernel; // may be null
+    gs_loaded_workload loaded;       // in place of those three, unless its description is null
+    const char *device;              // null keeps the description's
+    gs_texts settings;               // "PATH=VALUE"
     bool exact;
     const gs_listener *listener; // may be null
 } gs_workload_request;

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 
 #include "io/facts/facts.h"
+#include "io/input.h"
+#include "io/kernel_options.h"
 #include "io/toolchain/toolchain.h"
 #include "io/trace/trace.h"
 #include "io/yaml.h"
@@ -17,6 +19,18 @@ static gs_document *read_profile(const char *path, gs_error *error) {
 
 const gs_loader gs_file_loader = {read_profile, gs_yaml_read_text, &gs_cuda_toolchain, NULL};
 
+static bool looks_like_code(const char *path) {
+    struct stat status;
+    gs_input *input =
+        stat(path, &status) || !S_ISREG(status.st_mode) ? NULL : gs_input_open(path, &(gs_error){0});
+    size_t size = 0;
+    const char *start = input ? gs_input_peek(input, &size) : "";
+    bool is_code = (strstr(start, "__global__") || strstr(start, ".target sm_")) &&
+                   !strstr(start, "kernels:") && !strstr(start, "\"kernels\"");
+    gs_input_close(input);
+    return is_code;
+}
+
 // For a file that is no scenario: if it has another use, says so in place of the syntax error.
 static void explain_other_file(const char *path, gs_error *error) {
     gs_place place = {.file = path};
@@ -29,11 +43,15 @@ static void explain_other_file(const char *path, gs_error *error) {
         gs_fail_at(error, place,
                    "a compiler's output has no launches or times; see its kernels with: gpusim "
                    "occupancy FILE --device GPU");
+    else if (looks_like_code(path))
+        gs_fail_at(error, place, "this looks like a kernel's code; end its name in .cu or .ptx");
     else if (!stat(path, &status) && S_ISFIFO(status.st_mode))
         gs_fail(error, "%s (a trace must be a file, not a pipe)", error->message);
 }
 
 static gs_document *read_description(const char *path, const gs_load_options *options, gs_error *error) {
+    if (gs_language_of(path) != GS_LANGUAGE_NONE)
+        return gs_describe_code(path, options->kernel, error);
     if (gs_is_trace(path))
         return gs_trace_read(path, options->trace, &gs_file_loader, options->listener, error);
     gs_document *document = gs_yaml_read_file(path, error);
@@ -90,6 +108,9 @@ static bool resolve_job(gs_document *document, gs_node *job, const gs_load_optio
     const char *name = NULL;
     if (!file || !gs_read_text(file, &name, error))
         return !file;
+    if (file->place.line && gs_language_of(name) != GS_LANGUAGE_NONE)
+        return gs_fail_at(error, file->place,
+                          "a job's file is a scenario or a trace; name %.200s in a kernel's 'code'", name);
     gs_document *content = read_description(gs_node_path(file, &document->arena), options, error);
     if (!content && file->place.line)
         gs_fail_at(error, file->place, "in job '%.200s': %s", job->key, error->message);

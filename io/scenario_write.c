@@ -43,14 +43,6 @@ static bool is_relative_profile(gs_arena *arena, const gs_node *node) {
            S_ISREG(status.st_mode) && !gs_catalogue_find(node->text, &gs_file_loader);
 }
 
-static bool has_relative_profile(gs_arena *arena, const gs_node *node) {
-    GS_EACH_CHILD (child, node) {
-        if (has_relative_profile(arena, child))
-            return true;
-    }
-    return is_relative_profile(arena, node);
-}
-
 // The file keeps its own name, even if it is a link: the device is named after it.
 static void redirect(gs_arena *arena, gs_node *node, const char *destination) {
     const char *path = gs_node_path(node, arena);
@@ -62,18 +54,29 @@ static void redirect(gs_arena *arena, gs_node *node, const char *destination) {
         node->text = gs_arena_format(arena, "./%s", node->text);
 }
 
-static void redirect_all(gs_arena *arena, gs_node *node, const char *destination) {
-    if (is_relative_profile(arena, node))
+// Within a `code` these are its file, its folders of includes, and the files of its fills.
+static bool is_relative_path(gs_arena *arena, const gs_node *node, const char *key, bool in_code) {
+    bool of_code = in_code && key && (!strcmp(key, "file") || !strcmp(key, "include"));
+    return of_code ? node->kind == GS_NODE_SCALAR && *node->text != '/' : is_relative_profile(arena, node);
+}
+
+// Counts them, and redirects each unless `destination` is null. `key` is that of the list, for an item of
+// one.
+static int visit_paths(gs_arena *arena, gs_node *node, const char *key, bool in_code,
+                       const char *destination) {
+    int count = is_relative_path(arena, node, key, in_code);
+    if (count && destination)
         redirect(arena, node, destination);
-    GS_EACH_CHILD (child, node) {
-        redirect_all(arena, child, destination);
-    }
+    in_code = key && !strcmp(key, "code") ? !gs_node_get(node, "ptx") : in_code;
+    for (gs_node *child = key && !strcmp(key, "define") ? NULL : node->first; child; child = child->next)
+        count += visit_paths(arena, child, child->key ? child->key : key, in_code, destination);
+    return count;
 }
 
 bool gs_write_scenario(FILE *stream, const char *path, const gs_document *description, const char *comment,
                        gs_error *error) {
     gs_arena scratch = {0};
-    bool redirects = has_relative_profile(&scratch, description->root);
+    bool redirects = visit_paths(&scratch, description->root, NULL, false, NULL);
     gs_arena_release(&scratch);
     if (!redirects) // a trace's description is too large to copy for nothing
         return gs_yaml_write(stream, description, comment, error);
@@ -81,7 +84,7 @@ bool gs_write_scenario(FILE *stream, const char *path, const gs_document *descri
     bool is_in_a_folder = path && strncmp(path, "/dev/fd/", 8) != 0 && strcmp(path, "/dev/stdout") != 0;
     const char *destination = real_folder_of(&copy->arena, is_in_a_folder ? path : "");
     if (destination)
-        redirect_all(&copy->arena, copy->root, destination);
+        visit_paths(&copy->arena, copy->root, NULL, false, destination);
     bool written = gs_yaml_write(stream, copy, comment, error);
     gs_document_free(copy);
     return written;

@@ -1,5 +1,6 @@
 #include <limits.h>
 
+#include "report/code_facts.h"
 #include "report/occupancy_report.h"
 #include "study/occupancy_study.h"
 
@@ -62,6 +63,8 @@ static void write_case(gs_json *json, const gs_device *device, const gs_occupanc
     if (*kernel->name)
         gs_json_text(json, "kernel", kernel->name);
     gs_json_integer(json, "registers", kernel->registers);
+    if (kernel->code)
+        gs_json_bool(json, "registers_estimated", gs_has_estimated_registers(kernel));
     gs_json_integer(json, "shared_memory", kernel->shared_bytes);
     write_fit(json, kernel->threads, &occupancy);
     gs_error error;

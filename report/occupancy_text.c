@@ -1,6 +1,7 @@
 #include <limits.h>
 #include <math.h>
 
+#include "report/code_facts.h"
 #include "report/occupancy_report.h"
 #include "report/table.h"
 #include "study/occupancy_study.h"
@@ -183,9 +184,15 @@ static void print_rows(const gs_page *page, const gs_device *device, const gs_oc
         gs_table_cell(&table, "%d", kernel->threads);
         add_fit(&table, gs_occupancy_at(device, kernel, kernel->threads));
     }
+    size_t chosen = 0;
+    for (size_t i = 0; i < count; i++)
+        chosen += cases[i].block_chosen;
+    const char *remark = chosen == count ? ", each at a block size of the highest occupancy"
+                         : chosen
+                             ? ", each at its launch bounds, or else at a block size of the highest occupancy"
+                             : "";
     gs_print_paragraph(page, "", "%s kernels on %s%s; --kernel NAME shows one in full",
-                       gs_show_count((int64_t)count).text, device->name,
-                       cases->block_chosen ? ", each at a block size of the highest occupancy" : "");
+                       gs_show_count((int64_t)count).text, device->name, remark);
     fputc('\n', page->stream);
     gs_table_print(&table, page);
 }
@@ -196,4 +203,7 @@ void gs_print_occupancy(const gs_page *page, const gs_device *device, const gs_o
         print_in_full(page, device, cases);
     else
         print_rows(page, device, cases, count);
+    if (gs_has_estimated_registers(&cases->kernel))
+        gs_print_paragraph(page, "", "The registers are estimated: no ptxas here compiles this code for %s.",
+                           device->name);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "report/code_facts.h"
 #include "report/labels.h"
 #include "study/assumed_parameters.h"
 
@@ -158,6 +159,7 @@ static void write_kernel_totals(gs_json *json, const gs_outcome *outcome, const 
         gs_json_text(json, "symbol", gs_symbol_of(definition));
         gs_json_text(json, "class", gs_kernel_class_names[definition->counts.kernel_class]);
     }
+    gs_write_code_json(json, definition);
     gs_json_integer(json, "launch_count", kernel->launches);
     gs_json_time_sum(json, "total_ns", kernel->time);
     gs_json_time_sum(json, "alone_ns", kernel->alone);

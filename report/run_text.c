@@ -1,4 +1,5 @@
 #include "io/load.h"
+#include "report/code_facts.h"
 #include "report/run/parts.h"
 #include "study/assumed_parameters.h"
 #include "study/infer/assumptions.h"
@@ -54,6 +55,7 @@ void gs_print_answer(const gs_page *page, const gs_outcome *outcome, const gs_in
                                ? "The likely range is %s to %s."
                                : "Other guesses at the kernels whose bottleneck is unknown give %s to %s.",
                            gs_show_time(inference->span.low).text, gs_show_time(inference->span.high).text);
+    gs_print_estimated_registers(page, outcome->model);
     if (outcome->model->has_jobs)
         gs_print_job_table(page, outcome);
 }

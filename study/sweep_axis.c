@@ -115,3 +115,8 @@ const char *gs_axis_value(gs_arena *arena, const gs_sweep_axis *axis, int64_t in
     value = rounded(value, part->geometric ? value : fabs(part->step));
     return gs_arena_format(arena, "%s", gs_spell_quantity(value, part->unit).text);
 }
+
+bool gs_is_path_of(const char *path, const char *key) {
+    const char *dot = strrchr(path, '.');
+    return !strcmp(dot ? dot + 1 : path, key);
+}

@@ -30,3 +30,5 @@ const char *gs_axis_value(gs_arena *arena, const gs_sweep_axis *axis, int64_t in
 char *gs_next_list_item(gs_arena *arena, const char **rest);
 // Finds the first unit in which every text is a quantity, and fills `values[count]`.
 bool gs_parse_alike(const char *const *texts, int64_t count, gs_unit *unit, double *values);
+// Whether a setting's path ends in this key.
+bool gs_is_path_of(const char *path, const char *key);

@@ -1,11 +1,15 @@
 #include "study/sweep_checks.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/random.h"
+#include "code/code.h"
 #include "study/sweep_tiles.h"
 #include "workload/profile.h"
 #include "workload/read.h"
+
+#define SAMPLING_ERROR 0.1
 
 enum {
     PROBES = 64
@@ -43,10 +47,30 @@ static double count_items(const gs_model *model) {
     double items = 0;
     for (size_t i = 0; i < model->kernels.count; i++) {
         const gs_kernel *kernel = &model->kernels.items[i];
-        if (kernel->timing == GS_TIMING_WORK && !kernel->from_total && !kernel->measured)
+        if (kernel->timing == GS_TIMING_WORK && !kernel->from_total && !kernel->measured && !kernel->code)
             items += kernel->items;
     }
     return items;
+}
+
+static bool differs(double bytes, double other) {
+    return fabs(bytes - other) > SAMPLING_ERROR * fmax(bytes, other);
+}
+
+// Another tile changes what a kernel loads, and another block how many partial results it stores. Only
+// another job changes both.
+static const gs_kernel *find_code_with_other_job(const gs_model *model, const gs_model *changed) {
+    for (size_t i = 0; i < GS_MIN(model->kernels.count, changed->kernels.count); i++) {
+        const gs_code *code = model->kernels.items[i].code, *other = changed->kernels.items[i].code;
+        if (!code || !other)
+            continue;
+        bool loads = differs(code->derived.requested_load_bytes, other->derived.requested_load_bytes);
+        bool stores = differs(code->derived.requested_store_bytes, other->derived.requested_store_bytes);
+        if ((loads && stores) || (loads && code->derived.requested_store_bytes == 0) ||
+            (stores && code->derived.requested_load_bytes == 0))
+            return &model->kernels.items[i];
+    }
+    return NULL;
 }
 
 // With a fixed grid and no `items`, larger blocks do more work, which is rarely what a user means.
@@ -54,7 +78,7 @@ static void warn_of_unequal_work(gs_arena *arena, const gs_variants *variants, c
                                  int64_t index, const gs_model *model, const gs_listener *listener) {
     for (size_t i = 0; i < plan->axes.count && !plan->zip; i++) {
         const gs_sweep_axis *axis = &plan->axes.items[i];
-        if (!gs_name_matches("*.block", axis->path) || axis->count < 2)
+        if (!gs_is_path_of(axis->path, "block") || axis->count < 2)
             continue;
         gs_variant other = gs_sweep_variant(arena, plan, index);
         int64_t coordinate = gs_sweep_coordinate(plan, index, i);
@@ -68,6 +92,14 @@ static void warn_of_unequal_work(gs_arena *arena, const gs_variants *variants, c
                        "the kernel "
                        "'items' and 'grid: auto'",
                        axis->path);
+        const gs_kernel *other_job = changed ? find_code_with_other_job(model, changed) : NULL;
+        if (other_job)
+            gs_warn_at(
+                listener, (gs_place){0},
+                "%.200s changes how much kernel '%.100s' loads and stores, so the points do different jobs. "
+                "Where a thread "
+                "does one item, use --keep-threads; else give each block its grid and defines with --zip",
+                axis->path, other_job->name);
         gs_model_free(changed);
     }
 }

@@ -23,7 +23,7 @@ static launch_list list_launches(const gs_model *model) {
         if (model->steps.items[i].kind != GS_STEP_LAUNCH)
             continue;
         const gs_kernel *kernel = &model->kernels.items[model->steps.items[i].subject];
-        if (!kernel->measured)
+        if (!kernel->measured && !kernel->code)
             GS_PUSH(launches,
                     (launch_notes){.kernel = kernel,
                                    .has_shared_memory =

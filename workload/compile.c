@@ -115,10 +115,20 @@ static bool read_peak_memory(const gs_node *root, int64_t *bytes, gs_error *erro
     return gs_read_size(gs_node_get(root, "peak_memory"), GS_MAX_BYTES, bytes, error);
 }
 
-gs_model *gs_compile(const gs_document *description, const gs_loader *loader, const gs_listener *listener,
-                     gs_error *error) {
+void gs_release_compiler(gs_compiler *compiler) {
+    gs_map_release(&compiler->shared_partitions);
+    gs_map_release(&compiler->device_index);
+    gs_map_release(&compiler->kept_index);
+    gs_free(compiler->kept.items);
+    gs_free(compiler->events.items);
+    gs_free(compiler->devices.items);
+    gs_free(compiler->text.items);
+}
+
+gs_model *gs_compile_and_list(const gs_document *description, const gs_loader *loader,
+                              const gs_listener *listener, gs_launch_uses *uses, gs_error *error) {
     gs_compiler compiler = {
-        .model = GS_NEW(gs_model, 1), .loader = loader, .listener = listener, .error = error};
+        .model = GS_NEW(gs_model, 1), .loader = loader, .listener = listener, .error = error, .uses = uses};
     const gs_node *root = description->root;
     bool ok = gs_check_scenario_keys(root, error) && compile_device(&compiler, root) &&
               compile_settings(&compiler, root) && finish_device(&compiler, root) &&
@@ -132,15 +142,14 @@ gs_model *gs_compile(const gs_document *description, const gs_loader *loader, co
         warn_of_idle_host(&compiler, gs_node_get(root, "host"));
     }
     compiler.model->event_count = (int)compiler.events.count;
-    gs_map_release(&compiler.shared_partitions);
-    gs_map_release(&compiler.device_index);
-    gs_map_release(&compiler.kept_index);
-    gs_free(compiler.kept.items);
-    gs_free(compiler.events.items);
-    gs_free(compiler.devices.items);
-    gs_free(compiler.text.items);
+    gs_release_compiler(&compiler);
     if (ok)
         return compiler.model;
     gs_model_free(compiler.model);
     return NULL;
+}
+
+gs_model *gs_compile(const gs_document *description, const gs_loader *loader, const gs_listener *listener,
+                     gs_error *error) {
+    return gs_compile_and_list(description, loader, listener, NULL, error);
 }

@@ -8,13 +8,19 @@
 #include "models/occupancy.h"
 
 enum {
-    DYNAMIC_SHARED_ALIGNMENT = 16,
     USUAL_PARAMETER_BYTES = 256,
 };
 
 static const char *const code_keys[GS_CODE_KEY_COUNT] = {
     "file",    "ptx",       "entry",         "args",      "dynamic_shared", "define",
     "include", "fast_math", "max_registers", "registers", "spill_stores",   "spill_loads"};
+
+bool gs_is_code_key(const char *key) {
+    for (gs_code_key known = 0; known < GS_CODE_KEY_COUNT; known++)
+        if (!strcmp(key, code_keys[known]))
+            return true;
+    return false;
+}
 
 bool gs_check_code_keys(const gs_node *map, gs_error *error) {
     return gs_check_keys(map, code_keys, GS_CODE_KEY_COUNT, error);
@@ -37,8 +43,14 @@ static bool check_bounds(const gs_code_reader *reader, const gs_kernel *kernel, 
     return true;
 }
 
-static const gs_node *add_number(gs_document *document, gs_node *parent, const char *key, int64_t value) {
-    return gs_add_text(document, parent, key, gs_arena_format(&document->arena, "%lld", (long long)value));
+// With no line, the launch came from the command line.
+static bool check_options_given(const gs_code_reader *reader, const gs_kernel_keys *keys) {
+    bool lacks_grid = !keys->of[GS_KEY_GRID] && !keys->of[GS_KEY_ITEMS] && !keys->of[GS_KEY_WAVES];
+    bool lacks_block = !keys->of[GS_KEY_BLOCK] && !reader->function->required_block[0];
+    return reader->map->place.line || (!lacks_grid && !lacks_block) ||
+           gs_fail(reader->error, "%.200s does not say how %.200s is launched; add%s%s", reader->file,
+                   reader->code->entry, lacks_grid ? " --grid BLOCKS" : "",
+                   lacks_block ? " --block THREADS" : "");
 }
 
 // The compiler's word stands in for the keys that a kernel of another kind has.
@@ -50,17 +62,15 @@ static bool read_shape(gs_code_reader *reader, gs_kernel_keys keys, gs_partition
             reader->error, keys.of[GS_KEY_SHARED_MEMORY]->place,
             "static shared memory comes from the code; give the dynamic part as 'dynamic_shared' "
             "in 'code'");
-    int64_t alignment = code->dynamic_shared ? DYNAMIC_SHARED_ALIGNMENT : 1;
     gs_document made = {0};
     gs_node *map = gs_add_map(&made, NULL, NULL);
     map->place = reader->map->place;
     keys.of[GS_KEY_SHARED_MEMORY] =
-        add_number(&made, map, "shared_memory",
-                   (function->shared_bytes + alignment - 1) / alignment * alignment + code->dynamic_shared);
+        gs_add_quantity(&made, map, "shared_memory", gs_shared_bytes_of(reader), GS_UNIT_BYTES);
     if (!keys.of[GS_KEY_BLOCK] && function->required_block[0]) {
         gs_node *block = gs_add_list(&made, map, "block");
         for (int axis = 0; axis < 3; axis++)
-            add_number(&made, block, NULL, GS_MAX(function->required_block[axis], 1));
+            gs_add_quantity(&made, block, NULL, GS_MAX(function->required_block[axis], 1), GS_UNIT_NUMBER);
         keys.of[GS_KEY_BLOCK] = block;
     }
     kernel->registers = code->resources.registers;
@@ -204,21 +214,26 @@ static bool derive_for_sms(gs_code_reader *reader, const gs_kernel_keys *keys, g
                               : "its grid has more than one dimension");
 }
 
+bool gs_start_code_reader(gs_code_reader *reader, gs_compiler *compiler, const gs_node *map) {
+    gs_model *model = compiler->model;
+    gs_code_cache *shared = compiler->loader->code_cache;
+    if (!model->code_cache)
+        model->code_cache = shared ? gs_hold_code_cache(shared) : gs_code_cache_new();
+    *reader = (gs_code_reader){.compiler = compiler,
+                               .error = compiler->error,
+                               .cache = model->code_cache,
+                               .map = map,
+                               .architecture = (int)lround(model->device.compute_capability * 10)};
+    return gs_read_keys(map, code_keys, GS_CODE_KEY_COUNT, reader->keys, reader->error);
+}
+
 bool gs_compile_code(gs_compiler *compiler, const gs_node *map, const gs_kernel_keys *keys, gs_partition sms,
                      gs_kernel *kernel) {
-    gs_model *model = compiler->model;
-    if (!model->code_cache)
-        model->code_cache = compiler->loader->code_cache ? gs_hold_code_cache(compiler->loader->code_cache)
-                                                         : gs_code_cache_new();
-    gs_code_reader reader = {.compiler = compiler,
-                             .error = compiler->error,
-                             .cache = model->code_cache,
-                             .map = map,
-                             .architecture = (int)lround(model->device.compute_capability * 10),
-                             .code = gs_arena_allocate(&model->arena, 1, sizeof(gs_code))};
-    bool ok = gs_read_keys(map, code_keys, GS_CODE_KEY_COUNT, reader.keys, reader.error) &&
-              gs_open_entry(&reader) && gs_read_arguments(&reader) && gs_read_resources(&reader) &&
-              read_shape(&reader, *keys, sms, kernel) && gs_read_kernel_options(compiler, keys, kernel);
+    gs_code_reader reader;
+    bool ok = gs_start_code_reader(&reader, compiler, map) && gs_find_entry(&reader, false) &&
+              gs_take_entry(&reader) && check_options_given(&reader, keys) && gs_read_arguments(&reader) &&
+              gs_read_resources(&reader) && read_shape(&reader, *keys, sms, kernel) &&
+              gs_read_kernel_options(compiler, keys, kernel);
     if (ok)
         note_uses(&reader);
     ok = ok && derive_for_sms(&reader, keys, sms, kernel);

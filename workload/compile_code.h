@@ -36,6 +36,7 @@ typedef struct gs_code_reader {
     gs_arena scratch;
     const gs_node *map, *keys[GS_CODE_KEY_COUNT];
     int architecture; // the device's
+    const char *file;
     const gs_compiled_code *compiled;
     const gs_ptx_function *function;
     gs_signature signature;
@@ -49,10 +50,17 @@ static inline int gs_entry_index(const gs_code_reader *reader) {
 // Null, with an error, where the loader reads no files.
 const gs_toolchain *gs_toolchain_for(const gs_code_reader *reader, const gs_node *file);
 
-// compile_code_entry.c: finds the PTX and the kernel in it.
-bool gs_open_entry(gs_code_reader *reader);
+// Release its scratch even if this fails.
+bool gs_start_code_reader(gs_code_reader *reader, gs_compiler *compiler, const gs_node *map);
+
+// compile_code_entry.c: finds the PTX and the kernel in it, or if `any`, one of its kernels.
+bool gs_find_entry(gs_code_reader *reader, bool any);
+// Begins a new gs_code for the reader's function.
+bool gs_take_entry(gs_code_reader *reader);
 // compile_code_resources.c: registers, spills and dynamic shared memory.
 bool gs_read_resources(gs_code_reader *reader);
+// Static and dynamic.
+int gs_shared_bytes_of(const gs_code_reader *reader);
 // compile_code_arguments.c
 bool gs_read_arguments(gs_code_reader *reader);
 

@@ -175,7 +175,7 @@ static bool fail_to_choose(gs_code_reader *reader, const code_request *request, 
                       strchr(written, '<') ? "" : hint);
 }
 
-static bool find_entry(gs_code_reader *reader, code_request *request, const char *written) {
+static bool choose_entry(gs_code_reader *reader, code_request *request, const char *written, bool any) {
     int entry = 0, matches = gs_match_entry(reader->compiled->module, written, &entry);
     if (!matches && written && request->language == GS_LANGUAGE_CUDA && gs_is_template_instance(written)) {
         const char *list = gs_list_entries(reader->compiled->module, NULL, &reader->scratch);
@@ -186,7 +186,7 @@ static bool find_entry(gs_code_reader *reader, code_request *request, const char
         const char *symbol = reader->compiled->ptx.instance_symbol;
         matches = symbol ? gs_match_entry(reader->compiled->module, symbol, &entry) : 0;
     }
-    if (matches != 1)
+    if (!matches || (matches > 1 && !any))
         return fail_to_choose(reader, request, written, matches);
     reader->function = &reader->compiled->module->functions.items[entry];
     return true;
@@ -205,23 +205,35 @@ static bool check_features(const gs_code_reader *reader) {
                       newest->mnemonic, needed / 10.0, device->name, device->compute_capability);
 }
 
-bool gs_open_entry(gs_code_reader *reader) {
+bool gs_find_entry(gs_code_reader *reader, bool any) {
     code_request request;
     const char *written = NULL;
     if (!read_request(reader, &request) ||
         !gs_read_text(reader->keys[GS_CODE_ENTRY], &written, reader->error) ||
-        !open_module(reader, &request) || !find_entry(reader, &request, written))
+        !open_module(reader, &request) || !choose_entry(reader, &request, written, any))
         return false;
+    reader->file = gs_keep_text(reader->compiler, request.source.file.name);
     const char *unused = reader->compiled->ptx.unused_define;
     const void **warned = gs_kept_for(reader->compiler, reader->compiled);
     if (unused && !*warned)
         gs_warn_at(reader->compiler->listener, gs_node_get(reader->keys[GS_CODE_DEFINE], unused)->place,
-                   "%.200s never uses the macro %.200s", request.source.file.name, unused);
+                   "%.200s never uses the macro %.200s", reader->file, unused);
     *warned = unused;
-    reader->signature = gs_signature_of(reader->function->name, &reader->scratch);
-    reader->code->file = gs_keep_text(reader->compiler, request.source.file.name);
-    reader->code->ptx = reader->compiled->ptx.text;
-    reader->code->symbol = reader->function->name;
-    reader->code->entry = gs_keep_text(reader->compiler, reader->signature.name);
+    return true;
+}
+
+bool gs_take_entry(gs_code_reader *reader) {
+    const gs_ptx_function *function = reader->function;
+    double required = function->required_block[0];
+    for (int axis = 1; axis < 3; axis++)
+        required *= GS_MAX(function->required_block[axis], 1);
+    reader->signature = gs_signature_of(function->name, &reader->scratch);
+    reader->code = gs_arena_allocate(&reader->compiler->model->arena, 1, sizeof *reader->code);
+    *reader->code =
+        (gs_code){.file = reader->file,
+                  .ptx = reader->compiled->ptx.text,
+                  .symbol = function->name,
+                  .entry = gs_keep_text(reader->compiler, reader->signature.name),
+                  .most_threads = required > 0 ? (int)GS_MIN(required, INT32_MAX) : function->most_threads};
     return check_features(reader);
 }

@@ -11,6 +11,7 @@ enum {
     LEAST_REGISTER_LIMIT = 16,
     MOST_REGISTERS = 255,
     REGISTER_BYTES = 4,
+    DYNAMIC_SHARED_ALIGNMENT = 16,
     MOST_BYTES = 1 << 30,
 };
 
@@ -49,13 +50,10 @@ static bool ask_ptxas(gs_code_reader *reader, gs_code_resources *resources) {
 static int register_limit(const gs_code_reader *reader) {
     const gs_device *device = &reader->compiler->model->device;
     const gs_ptx_function *function = reader->function;
-    const int *block = function->required_block;
-    int64_t threads =
-        block[0] ? (int64_t)block[0] * GS_MAX(block[1], 1) * GS_MAX(block[2], 1) : function->most_threads;
+    int threads = reader->code->most_threads;
     int limit = function->most_registers ? function->most_registers : reader->code->most_registers;
     if (threads > 0 && !function->most_registers) {
-        int64_t warps =
-            (int64_t)gs_warps_of((int)GS_MIN(threads, 1 << 20)) * GS_MAX(function->least_blocks, 1);
+        int64_t warps = (int64_t)gs_warps_of(GS_MIN(threads, 1 << 20)) * GS_MAX(function->least_blocks, 1);
         int64_t of_warp = device->registers_per_sm / GS_SUBPARTITIONS / ((warps - 1) / GS_SUBPARTITIONS + 1);
         limit = (int)(of_warp / device->register_unit * device->register_unit / GS_WARP_SIZE);
         limit = GS_MAX(limit, LEAST_REGISTER_LIMIT);
@@ -153,4 +151,10 @@ bool gs_read_resources(gs_code_reader *reader) {
         return false;
     reader->code->dynamic_shared = (int)bytes;
     return read_registers(reader);
+}
+
+int gs_shared_bytes_of(const gs_code_reader *reader) {
+    int64_t dynamic = reader->code->dynamic_shared, alignment = dynamic ? DYNAMIC_SHARED_ALIGNMENT : 1;
+    return (int)GS_MIN((reader->function->shared_bytes + alignment - 1) / alignment * alignment + dynamic,
+                       MOST_BYTES);
 }

@@ -238,6 +238,9 @@ bool gs_find_kernel(gs_compiler *compiler, const gs_kernel_keys *launch, int par
             return false;
     }
     *kernel = (int)*variant;
+    if (compiler->uses)
+        GS_PUSH(*compiler->uses, (gs_launch_use){launch->of[GS_KEY_LAUNCH],
+                                                 compiler->scope.definitions.items[index].node, *kernel});
     return true;
 }
 

@@ -160,3 +160,32 @@ bool gs_compile_work(gs_compiler *compiler, const gs_node *node, gs_kernel *kern
         work->round_trips = work->load_bytes > 0;
     return !found[BLOCK_WORK] || read_block_work(compiler, found[BLOCK_WORK], &kernel->block_weights);
 }
+
+static void describe_block_work(gs_document *document, gs_node *map, const gs_block_weights *weights) {
+    gs_node *parent = weights->kind == GS_WEIGHTS_LIST ? map : gs_add_map(document, map, "block_work");
+    if (weights->kind == GS_WEIGHTS_LOGNORMAL) {
+        gs_add_quantity(document, parent, "lognormal", *weights->entries, GS_UNIT_NUMBER);
+        return;
+    }
+    const char *form = weights->kind == GS_WEIGHTS_RAMP ? "ramp" : "uniform";
+    gs_node *list = gs_add_list(document, parent, parent == map ? "block_work" : form);
+    for (int i = 0; i < weights->count; i++)
+        gs_add_quantity(document, list, NULL, weights->entries[i], GS_UNIT_NUMBER);
+}
+
+void gs_describe_work(gs_document *document, gs_node *map, const gs_kernel *kernel) {
+    const gs_work *work = &kernel->work;
+    gs_work implied = gs_default_kernel().work;
+    implied.round_trips = work->load_bytes > 0;
+    for (gs_pipe pipe = 0; pipe < GS_PIPE_COUNT; pipe++)
+        if (work->instructions[pipe] > 0)
+            gs_add_quantity(document, map, gs_pipe_names[pipe], work->instructions[pipe], GS_UNIT_NUMBER);
+    for (const field *key = fields; key < fields + FIELD_COUNT; key++) {
+        double value = *(const double *)((const char *)work + key->offset);
+        if (key->group != (work->chain_cycles > 0 ? ESTIMATED : COUNTED) &&
+            value != *(const double *)((const char *)&implied + key->offset))
+            gs_add_quantity(document, map, key->key, value, key->unit);
+    }
+    if (kernel->block_weights.kind != GS_WEIGHTS_EVEN)
+        describe_block_work(document, map, &kernel->block_weights);
+}

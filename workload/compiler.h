@@ -78,6 +78,13 @@ typedef struct gs_scope {
     int first_stream, first_event, first_step;
 } gs_scope;
 
+// Which of the model's kernels a launch of the description runs.
+typedef struct gs_launch_use {
+    const gs_node *launch, *definition; // the former is the step's `launch` key
+    int kernel;
+} gs_launch_use;
+typedef GS_ARRAY(gs_launch_use) gs_launch_uses;
+
 typedef struct gs_compiler {
     gs_model *model;
     const gs_loader *loader;
@@ -92,9 +99,16 @@ typedef struct gs_compiler {
     GS_ARRAY(const void *) kept;
     gs_map device_index;
     GS_ARRAY(const gs_device *) devices;
+    gs_launch_uses *uses;  // or null
     GS_ARRAY(char) text;   // scratch
     const char *last_file; // the name that gs_keep_place kept last
 } gs_compiler;
+
+// compile.c: gs_compile, which also adds to `uses` unless that is null.
+gs_model *gs_compile_and_list(const gs_document *description, const gs_loader *loader,
+                              const gs_listener *listener, gs_launch_uses *uses, gs_error *error);
+// All but the model.
+void gs_release_compiler(gs_compiler *compiler);
 
 // compiler.c. The device lives in the model's arena; equal nodes give the same one.
 const gs_device *gs_device_of(gs_compiler *compiler, const gs_node *node);
@@ -137,11 +151,14 @@ bool gs_follow_sm_count(gs_compiler *compiler, const gs_kernel_keys *keys, int s
 // compile_code.c. The code has a say in the shape, so this reads all the kernel's keys.
 bool gs_compile_code(gs_compiler *compiler, const gs_node *map, const gs_kernel_keys *keys, gs_partition sms,
                      gs_kernel *kernel);
+bool gs_is_code_key(const char *key);
 bool gs_check_code_keys(const gs_node *map, gs_error *error);
 
 // compile_shape.c. `fill` is one wave on `sms` of `device`. A persistent grid is rescaled by the caller.
 bool gs_read_shape(const gs_kernel_keys *keys, const gs_device *device, gs_partition sms, gs_kernel *kernel,
                    gs_error *error);
+// Of a `grid`, `block` or `items` that is written as numbers.
+bool gs_read_sizes(const gs_node *node, gs_kernel_key key, int64_t sizes[3], gs_error *error);
 void gs_scale_grid(gs_kernel *kernel, int from_sms, int to_sms);
 
 // compile_timing.c: `block_time`, `total` or `work`, for a kernel whose shape is set.
@@ -150,6 +167,8 @@ bool gs_compile_timing(gs_compiler *compiler, const gs_kernel_keys *keys, gs_ker
 // compile_work.c
 #define GS_LEAST_EFFICIENCY 1e-6
 bool gs_compile_work(gs_compiler *compiler, const gs_node *node, gs_kernel *kernel);
+// The other way: fills `map` with the keys that give this work back.
+void gs_describe_work(gs_document *document, gs_node *map, const gs_kernel *kernel);
 
 // compile_measured.c. `update`, a launch's own `measured`, is laid over `measured`; either may be null.
 // `recorded` has the keys that give the recorded shape where those two do not, and `own` the kernel's.

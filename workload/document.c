@@ -85,6 +85,11 @@ gs_node *gs_add_text(gs_document *document, gs_node *parent, const char *key, co
     return node;
 }
 
+gs_node *gs_add_quantity(gs_document *document, gs_node *parent, const char *key, double value,
+                         gs_unit unit) {
+    return gs_add_text(document, parent, key, gs_spell_quantity(value, unit).text);
+}
+
 gs_node *gs_add_copy(gs_document *document, gs_node *parent, const char *key, const gs_node *original) {
     gs_node *node = add(document, parent, key, original->kind);
     const char *file = original->place.file;

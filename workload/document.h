@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/units.h"
 
 typedef enum gs_node_kind {
     GS_NODE_SCALAR,
@@ -39,6 +40,7 @@ gs_node *gs_node_get(const gs_node *map, const char *key);
 gs_node *gs_add_map(gs_document *document, gs_node *parent, const char *key);
 gs_node *gs_add_list(gs_document *document, gs_node *parent, const char *key);
 gs_node *gs_add_text(gs_document *document, gs_node *parent, const char *key, const char *text);
+gs_node *gs_add_quantity(gs_document *document, gs_node *parent, const char *key, double value, gs_unit unit);
 gs_node *gs_add_copy(gs_document *document, gs_node *parent, const char *key, const gs_node *original);
 
 // For readers that keep text in the document's arena themselves: `key` is not copied, and `parent` may be

@@ -140,6 +140,22 @@ static void follow_into_jobs(search *state, gs_node *root, const char *path) {
             }
 }
 
+// Where the only kernel has `code`, its keys and those of its code need no path before them.
+static bool follow_into_code(search *state, gs_node *root, const char *path) {
+    gs_node *kernels = gs_node_get(root, "kernels");
+    gs_node *code = kernels && kernels->count == 1 ? gs_node_get(kernels->first, "code") : NULL;
+    if (!code)
+        return false;
+    const char *key = gs_arena_text(&state->setting.document->arena, path, strcspn(path, "."));
+    bool of_kernel =
+        gs_is_launch_key(key) && strcmp(key, "precision") != 0 && strcmp(key, "scale_batch") != 0;
+    if (of_kernel)
+        follow(state, kernels->first, GS_IN_KERNEL, path, false);
+    else if (gs_is_code_key(key))
+        follow(state, code, GS_IN_OTHER, path, false);
+    return of_kernel || gs_is_code_key(key);
+}
+
 static bool fail_no_match(const search *state, const char *path, gs_error *error) {
     gs_place place = state->setting.place;
     const gs_node *node = state->stuck_in;
@@ -205,7 +221,8 @@ bool gs_apply_setting(gs_document *description, const char *setting, const gs_lo
     state.setting.value = read_value(&state.setting, text, loader, error);
     if (!state.setting.value)
         return false;
-    follow(&state, description->root, GS_IN_SCENARIO, path, false);
+    if (!follow_into_code(&state, description->root, path))
+        follow(&state, description->root, GS_IN_SCENARIO, path, false);
     follow_into_jobs(&state, description->root, path);
     return state.matches || fail_no_match(&state, path, error);
 }

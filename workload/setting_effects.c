@@ -172,11 +172,27 @@ static void remember_shape(gs_document *document, gs_node *kernel, gs_kernel_key
         gs_add_text(document, measured, gs_launch_keys[key], defaults[key]);
 }
 
+// A fixed grid that becomes `auto` keeps its threads, whatever the block becomes later.
+static void remember_threads(gs_document *document, gs_node *kernel) {
+    const gs_node *grid = gs_node_get(kernel, "grid"), *block = gs_node_get(kernel, "block");
+    int64_t blocks[3], threads[3];
+    gs_error ignored; // compilation will tell
+    if (!grid || !block || gs_node_get(kernel, "items") ||
+        !gs_read_sizes(grid, GS_KEY_GRID, blocks, &ignored) ||
+        !gs_read_sizes(block, GS_KEY_BLOCK, threads, &ignored))
+        return;
+    gs_node *items = gs_add_list(document, kernel, "items");
+    for (int axis = 0; axis < 3; axis++)
+        gs_add_quantity(document, items, NULL, (double)(blocks[axis] * threads[axis]), GS_UNIT_NUMBER);
+}
+
 static void prepare_in_kernel(const gs_setting *setting, gs_node *kernel, gs_kernel_key key) {
     if (key <= GS_KEY_CLUSTER || key == GS_KEY_WAVES)
         remember_shape(setting->document, kernel, key == GS_KEY_WAVES ? GS_KEY_GRID : key);
     if (key == GS_KEY_GRID && !gs_node_is(setting->value, "fill"))
         gs_node_remove(kernel, "waves");
+    if (key == GS_KEY_GRID && gs_node_is(setting->value, "auto"))
+        remember_threads(setting->document, kernel);
     if (key == GS_KEY_WAVES)
         gs_node_remove(kernel, "grid");
     for (gs_kernel_key other = GS_KEY_BLOCK_TIME; other <= GS_KEY_MEASURED; other++)

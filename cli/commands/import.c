@@ -1,4 +1,4 @@
-// gpusim import: a trace as a scenario to read and edit.
+// gpusim import: a trace or a kernel's code as a scenario to read and edit.
 #include "commands/import.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
@@ -13,7 +13,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state) {
     import_options *options = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = &options->workload;
+        state->child_inputs[0] = state->child_inputs[1] = &options->workload;
         return 0;
     case 'o':
         options->output = value;
@@ -32,9 +32,10 @@ static const struct argp parser = {
         (const struct argp_option[]){{"output", 'o', "FILE", 0, "Write the scenario here, not to stdout", 0},
                                      {0}},
     .parser = parse_option,
-    .args_doc = "TRACE...",
-    .doc = "Writes a profiler's trace as a scenario that simulates to the same result. Several become jobs.",
-    .children = (const struct argp_child[]){{.argp = &gs_input_argp}, {0}},
+    .args_doc = "FILE...",
+    .doc = "Writes a profiler's trace as a scenario that simulates to the same result. A kernel's code, "
+           "alone or in a scenario, becomes the work that is derived from it. Several files become jobs.",
+    .children = (const struct argp_child[]){{.argp = &gs_input_argp}, {.argp = &gs_device_argp}, {0}},
 };
 
 // In a file, the notes would go unread.
@@ -56,4 +57,4 @@ static int run(int argc, char **argv) {
     return gs_conclude(result, done, &error);
 }
 
-const gs_command gs_command_import = {"Turn a profiler's trace into a scenario to edit", 6, run};
+const gs_command gs_command_import = {"Turn a trace or a kernel's code into a scenario to edit", 6, run};

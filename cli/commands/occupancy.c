@@ -11,6 +11,7 @@ enum {
     OPTION_CARVEOUT,
     OPTION_GRID,
     OPTION_KERNEL,
+    OPTION_ARG,
     OPTION_JSON,
 };
 
@@ -33,7 +34,7 @@ static error_t parse_kernel_option(int key, const char *value, struct argp_state
         kernel->carveout = gs_whole_value(state, "--carveout", value, GS_UNIT_NUMBER);
     else if (key == OPTION_KERNEL)
         kernel->name = value;
-    else
+    else if (key != OPTION_ARG)
         return ARGP_ERR_UNKNOWN;
     return 0;
 }
@@ -42,7 +43,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state) {
     occupancy_options *chosen = state->input;
     gs_occupancy_request *request = &chosen->request;
     gs_error error;
-    if (key == 'd')
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = &request->compiler;
+    else if (key == 'd')
         request->device.name = value;
     else if (key == OPTION_JSON)
         chosen->json = true;
@@ -60,19 +63,24 @@ static const struct argp_option options[] = {
     {"block", OPTION_BLOCK, "N", 0, "Threads per block, as 256 or 16x16; without it, sizes are compared", 0},
     {"registers", OPTION_REGISTERS, "N", 0, "Registers per thread (default 32)", 0},
     {"shared-memory", OPTION_SHARED_MEMORY, "SIZE", 0,
-     "Shared memory per block; with a compiler's FILE, only the dynamic part", 0},
+     "Shared memory per block; with code or a compiler's output, only the dynamic part", 0},
+    {"dynamic-shared", 0, NULL, OPTION_ALIAS, NULL, 0},
+    {"arg", OPTION_ARG, "VALUE", 0, "Ignored, so that a line for `gpusim run' works here too", 0},
     {"carveout", OPTION_CARVEOUT, "PERCENT", 0, "The preferred shared-memory carve-out", 0},
     {"grid", OPTION_GRID, "N", 0, "Blocks of the launch, to count its waves", 0},
     {"kernel", OPTION_KERNEL, "NAME", 0, "Only the kernels of FILE with this in their name", 0},
     {"json", OPTION_JSON, NULL, 0, "Print one JSON object", 0},
     {0}};
 
-static const struct argp parser = {.options = options,
-                                   .parser = parse_option,
-                                   .args_doc = "[FILE]",
-                                   .doc = "Shows a kernel's occupancy and blocks per SM, what limits them, "
-                                          "and the nearest cliffs. FILE is the "
-                                          "output of `ptxas -v', `cuobjdump -res-usage' or Nsight Compute."};
+static const struct argp parser = {
+    .options = options,
+    .parser = parse_option,
+    .args_doc = "[FILE]",
+    .doc = "Shows a kernel's occupancy and blocks per SM, what limits them, "
+           "and the nearest cliffs. FILE is a .cu or .ptx file, or the "
+           "output of `ptxas -v', `cuobjdump -res-usage' or Nsight Compute.",
+    .children =
+        (const struct argp_child[]){{.argp = &gs_compiler_argp, .header = "For a .cu or .ptx file:"}, {0}}};
 
 static int run(int argc, char **argv) {
     occupancy_options chosen = {
@@ -82,6 +90,7 @@ static int run(int argc, char **argv) {
     gs_error error;
     gs_result *result = (gs_result *)gs_execute_occupancy(&chosen.request, &error);
     bool done = result && gs_print_view(result, chosen.json ? GPUSIM_JSON : GPUSIM_TEXT, &error);
+    gs_release_kernel_options(&chosen.request.compiler);
     return gs_conclude(result, done, &error);
 }
 

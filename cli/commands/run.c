@@ -69,7 +69,8 @@ static const struct argp parser = {
     .options = options,
     .parser = parse_option,
     .args_doc = "FILE...",
-    .doc = "Simulates a scenario or a profiler's trace, and explains the result. Several files run together, "
+    .doc = "Simulates a scenario, a profiler's trace or a kernel's code, and explains the result. Several "
+           "files run together, "
            "as jobs that share the GPU.",
     .children = (const struct argp_child[]){{.argp = &gs_device_argp},
                                             {.argp = &gs_workload_argp},
@@ -101,4 +102,4 @@ static int run(int argc, char **argv) {
     return gs_conclude(result, done, &error);
 }
 
-const gs_command gs_command_run = {"Simulate scenarios or traces, and explain the result", 1, run};
+const gs_command gs_command_run = {"Simulate scenarios, traces or code, and explain the result", 1, run};

@@ -1,5 +1,8 @@
 // gpusim sweep: runs a workload at many settings.
 #include "commands/sweep.h"
+
+#include <string.h>
+
 #include "base/output_file.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
@@ -8,6 +11,7 @@
 enum {
     OPTION_VARY = 0x100,
     OPTION_ZIP,
+    OPTION_KEEP_THREADS,
     OPTION_METRIC,
     OPTION_SHARD,
     OPTION_JSON,
@@ -19,7 +23,7 @@ typedef struct sweep_options {
     gs_workload_options workload;
     GS_ARRAY(const char *) axes, metrics;
     gs_sweep_request request;
-    bool json, csv;
+    bool keep_threads, json, csv;
     const char *svg;
 } sweep_options;
 
@@ -31,11 +35,30 @@ static void set_shard(const struct argp_state *state, gs_sweep_request *request,
         argp_error(state, "--shard takes I/N with I from 1 to N, as in 3/8, not '%s'", text);
 }
 
+// Sets `grid: auto` beside each block that is varied.
+static void keep_threads(const struct argp_state *state, sweep_options *options) {
+    gs_workload_options *workload = &options->workload;
+    size_t before = workload->settings.count;
+    for (size_t i = 0; i < options->axes.count; i++) {
+        const char *axis = options->axes.items[i];
+        const char *path = gs_arena_trimmed(&workload->arena, axis, strchrnul(axis, '='));
+        if (gs_is_path_of(path, "grid"))
+            argp_error(state, "--keep-threads chooses the grid, so that cannot be varied too");
+        if (gs_is_path_of(path, "block"))
+            GS_PUSH(workload->settings, gs_arena_format(&workload->arena, "%.*sgrid=auto",
+                                                        (int)(strlen(path) - strlen("block")), path));
+    }
+    if (workload->settings.count == before)
+        argp_error(state, "--keep-threads goes with a --vary of a kernel's block");
+}
+
 static void complete_request(const struct argp_state *state, sweep_options *options) {
     if (options->json && options->csv)
         argp_error(state, "choose --json or --csv, not both");
     if (gs_is_input_file(&options->workload, options->svg))
         argp_error(state, "--svg names a file that is being read; write to another");
+    if (options->keep_threads)
+        keep_threads(state, options);
     options->request.workload = gs_workload_request_of(&options->workload);
     options->request.axes = GS_TEXTS_OF(options->axes);
     options->request.metrics = GS_TEXTS_OF(options->metrics);
@@ -55,6 +78,9 @@ static error_t parse(int key, char *value, struct argp_state *state) {
         return 0;
     case OPTION_ZIP:
         options->request.zip = true;
+        return 0;
+    case OPTION_KEEP_THREADS:
+        options->keep_threads = true;
         return 0;
     case OPTION_METRIC:
         GS_PUSH(options->metrics, value);
@@ -103,6 +129,8 @@ static const struct argp_option sweep_option_list[] = {
      "(32..1024:x2); several are crossed",
      0},
     {"zip", OPTION_ZIP, NULL, 0, "Pair the values of all --vary, instead of crossing them", 0},
+    {"keep-threads", OPTION_KEEP_THREADS, NULL, 0,
+     "Give each block size the grid that keeps the launch's threads along each axis", 0},
     {"metric", OPTION_METRIC, "NAME,...", 0, "What to show; the first picks the best point. By default, span",
      0},
     {"shard", OPTION_SHARD, "I/N", 0, "Run only the Ith of N parts, counted from 1", 0},
@@ -115,7 +143,7 @@ static const struct argp sweep_argp = {
     .options = sweep_option_list,
     .parser = parse,
     .args_doc = "FILE... --vary PATH=VALUES",
-    .doc = "Runs a scenario or trace at many settings, on all cores, and marks the best.\v"
+    .doc = "Runs a scenario, trace or kernel's code at many settings, on all cores, and marks the best.\v"
            "Example:\n  gpusim sweep add.yaml --vary kernels.add.block=32..1024:32 --metric bandwidth",
     .children = (const struct argp_child[]){{.argp = &gs_workload_argp}, {.argp = &gs_device_argp}, {0}},
     .help_filter = list_metrics};

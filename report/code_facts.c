@@ -1,0 +1,44 @@
+#include "report/code_facts.h"
+
+#include <string.h>
+
+#include "code/code.h"
+
+bool gs_has_estimated_registers(const gs_kernel *kernel) {
+    return kernel->code && kernel->code->resources.registers_estimated;
+}
+
+void gs_write_code_json(gs_json *json, const gs_kernel *kernel) {
+    const gs_code *code = kernel->code;
+    if (!code)
+        return;
+    gs_json_open_object(json, "code");
+    gs_json_text(json, "file", code->file);
+    gs_json_text(json, "entry", code->entry);
+    gs_json_text(json, "symbol", code->symbol);
+    gs_json_integer(json, "registers", code->resources.registers);
+    gs_json_bool(json, "registers_estimated", code->resources.registers_estimated);
+    gs_json_integer(json, "spill_store_bytes", code->resources.spill_store_bytes);
+    gs_json_integer(json, "spill_load_bytes", code->resources.spill_load_bytes);
+    gs_json_integer(json, "dynamic_shared", code->dynamic_shared);
+    gs_json_integer(json, "sampled_blocks", code->derived.sampled_blocks);
+    gs_json_bool(json, "extrapolated", code->derived.extrapolated);
+    gs_json_close_object(json);
+}
+
+void gs_print_estimated_registers(const gs_page *page, const gs_model *model) {
+    const gs_kernel *first = NULL;
+    bool others = false;
+    for (size_t i = 0; i < model->kernels.count; i++) {
+        const gs_kernel *kernel = &model->kernels.items[i];
+        if (!gs_has_estimated_registers(kernel))
+            continue;
+        first = first ? first : kernel;
+        others |= strcmp(first->code->symbol, kernel->code->symbol) != 0;
+    }
+    if (first)
+        gs_print_paragraph(
+            page, "", "The %d registers per thread of %s%s are estimated: no ptxas here compiles it for %s.",
+            first->code->resources.registers, first->code->entry,
+            others ? ", and those of other kernels," : "", model->device.name);
+}

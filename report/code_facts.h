@@ -1,0 +1,12 @@
+// What reports say of kernels that are given by their code.
+#pragma once
+
+#include "io/json_writer.h"
+#include "report/page.h"
+#include "workload/model.h"
+
+// The key `code`, if the kernel has that.
+void gs_write_code_json(gs_json *json, const gs_kernel *kernel);
+// Says which kernels' registers are estimated, if any are.
+void gs_print_estimated_registers(const gs_page *page, const gs_model *model);
+bool gs_has_estimated_registers(const gs_kernel *kernel);
