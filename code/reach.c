@@ -2,20 +2,6 @@
 
 #include <string.h>
 
-typedef struct instruction_range {
-    const gs_ptx_instruction *first, *end;
-} instruction_range;
-
-static instruction_range instructions_of(const gs_ptx_module *module, size_t index) {
-    const gs_ptx_function *function = &module->functions.items[index];
-    if (!function->block_count)
-        return (instruction_range){0};
-    const gs_ptx_basic_block *first = &module->blocks.items[function->first_block];
-    const gs_ptx_basic_block *last = first + function->block_count - 1;
-    return (instruction_range){module->instructions.items + first->first,
-                               module->instructions.items + last->first + last->count};
-}
-
 static bool has_source(const gs_ptx_instruction *instruction, const char *name) {
     for (int i = 0; i < instruction->source_count; i++)
         if (instruction->sources[i].name && !strcmp(instruction->sources[i].name, name))
@@ -23,31 +9,19 @@ static bool has_source(const gs_ptx_instruction *instruction, const char *name) 
     return false;
 }
 
-bool *gs_reached_functions(const gs_ptx_module *module, int entry) {
-    bool *reached = GS_NEW(bool, module->functions.count);
-    size_t *queue = GS_NEW(size_t, module->functions.count), count = 1;
-    reached[queue[0] = entry] = true;
-    for (size_t next = 0; next < count; next++) {
-        instruction_range range = instructions_of(module, queue[next]);
-        for (const gs_ptx_instruction *at = range.first; at != range.end; at++)
-            for (size_t i = 0; !strncmp(at->mnemonic, "call", 4) && i < module->functions.count; i++)
-                if (!reached[i] && has_source(at, module->functions.items[i].name))
-                    reached[queue[count++] = i] = true;
-    }
-    gs_free(queue);
-    return reached;
-}
-
 // The first that `rate` rates highest, if that is above 0.
 static const gs_ptx_instruction *find_best(const gs_ptx_module *module, int entry,
                                            int (*rate)(const gs_ptx_instruction *, const char *),
                                            const char *text) {
-    bool *reached = gs_reached_functions(module, entry);
+    int *reached = GS_NEW(int, module->functions.count);
+    int count = gs_ptx_reach(module, entry, reached);
     const gs_ptx_instruction *found = NULL;
     int best = 0;
-    for (size_t i = 0; i < module->functions.count; i++) {
-        instruction_range range = reached[i] ? instructions_of(module, i) : (instruction_range){0};
-        for (const gs_ptx_instruction *at = range.first; at != range.end; at++) {
+    for (int i = 0; i < count; i++) {
+        const gs_ptx_function *function = &module->functions.items[reached[i]];
+        for (int index = gs_ptx_first_instruction(module, function);
+             index < gs_ptx_end_instruction(module, function); index++) {
+            const gs_ptx_instruction *at = &module->instructions.items[index];
             int rating = rate(at, text);
             found = rating > best ? at : found;
             best = GS_MAX(best, rating);

@@ -3,9 +3,6 @@
 
 #include "code/ptx.h"
 
-// A flag for each function of the module. Release with gs_free.
-bool *gs_reached_functions(const gs_ptx_module *module, int entry);
-
 // Whether it reads this parameter, variable or special register, such as "%ntid.x".
 bool gs_uses_name(const gs_ptx_module *module, int entry, const char *name);
 

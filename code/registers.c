@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "code/reach.h"
-
 // Fitted to what ptxas gives (tests/registers/compare.py).
 #define FIXED_REGISTERS 6.0
 #define REGISTERS_PER_LIVE_WORD 1.0
@@ -146,12 +144,11 @@ int gs_estimate_registers(const gs_ptx_module *module, int entry, int *pressure)
                      .register_of = gs_arena_allocate(&arena, count, sizeof(int)),
                      .seen_in = gs_arena_allocate(&arena, count, sizeof(int))};
     weigh_registers(&live);
-    bool *reached = gs_reached_functions(module, entry);
+    int *reached = gs_arena_allocate(&arena, module->functions.count, sizeof *reached);
+    int reached_count = gs_ptx_reach(module, entry, reached);
     int most = (int)FIXED_REGISTERS;
-    for (size_t i = 0; i < module->functions.count; i++) {
-        const gs_ptx_function *function = &module->functions.items[i];
-        if (!reached[i])
-            continue;
+    for (int i = 0; i < reached_count; i++) {
+        const gs_ptx_function *function = &module->functions.items[reached[i]];
         int *own = pressure + function->first_block;
         find_live_words(&live, function, own);
         for (int block = 0; block < function->block_count; block++) {
@@ -159,7 +156,6 @@ int gs_estimate_registers(const gs_ptx_module *module, int entry, int *pressure)
             most = GS_MAX(most, own[block]);
         }
     }
-    gs_free(reached);
     gs_arena_release(&arena);
     return most;
 }

@@ -50,7 +50,7 @@ static bool keep_text(gs_benchmark *benchmark, const gs_document *description, g
 
 static bool load_model(gs_benchmark *benchmark, const char *path, const gs_benchmark_options *options,
                        const gs_measured_gpu *gpu, gs_error *error) {
-    gs_document *description = gs_load(&path, 1, &(gs_load_options){0}, error);
+    gs_document *description = gs_load(&path, 1, &(gs_load_options){.kernel = options->kernel}, error);
     if (!description)
         return false;
     bool ready = choose_device(description, options, gpu, error);

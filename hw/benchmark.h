@@ -31,6 +31,7 @@ typedef struct gs_benchmark_options {
     const char *const *settings; // PATH=VALUE
     int setting_count;
     const char *device; // null takes the scenario's, or the catalogue's entry for the GPU if they differ
+    const struct gs_kernel_options *kernel; // for a .cu or .ptx file; may be null
     int runs;
     bool blocks;
 } gs_benchmark_options;

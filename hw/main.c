@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "hw/probes/probes.h"
 #include "hw/suite.h"
+#include "io/kernel_options.h"
 #include "io/measure_options.h"
 
 enum {
@@ -25,6 +26,7 @@ typedef struct request {
     bool probes;
     GS_ARRAY(const char *) paths;
     GS_ARRAY(const char *) settings;
+    gs_kernel_options kernel;
     const char *output;
     bool progress_lines, attributes_only;
     gs_suite_options suite;
@@ -65,7 +67,12 @@ static bool is_an_input(const request *asked, const char *path) {
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
     request *asked = state->input;
+    gs_error error;
     switch (key) {
+    case ARGP_KEY_INIT:
+        if (!asked->probes)
+            state->child_inputs[0] = &asked->kernel;
+        return 0;
     case 'o':
         asked->output = text;
         return 0;
@@ -99,6 +106,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     case ARGP_KEY_END:
         if (asked->probes ? asked->paths.count > 0 : asked->paths.count == 0)
             argp_error(state, asked->probes ? "it takes no scenario" : "name at least one scenario");
+        if (!gs_check_kernel_options(&asked->kernel, asked->paths.items, asked->paths.count, &error))
+            argp_error(state, "%s", error.message);
         if (!asked->output)
             argp_error(state, "name the file to write with -o FILE");
         else if (is_an_input(asked, asked->output))
@@ -178,6 +187,7 @@ static int measure(request *asked) {
     gs_listener listener = {.context = asked, .progress = show_progress};
     gs_suite_options options = asked->suite;
     options.listener = &listener;
+    options.benchmark.kernel = &asked->kernel;
     options.benchmark.settings = asked->settings.items;
     options.benchmark.setting_count = (int)asked->settings.count;
     gs_measurement *measurement = gs_measure(asked->paths.items, asked->paths.count, &options, &error);
@@ -218,6 +228,7 @@ int main(int argc, char **argv) {
     int status = asked.probes ? probe(&asked) : measure(&asked);
     gs_free(asked.paths.items);
     gs_free(asked.settings.items);
+    gs_release_kernel_options(&asked.kernel);
     gs_arena_release(&asked.arena);
     return status;
 }

@@ -1,5 +1,7 @@
 #include "io/measure_options.h"
 
+#include "io/kernel_options.h"
+
 static const struct argp_option options[] = {
     {"output", 'o', "FILE", 0, "Write the measurement here: JSON, gzipped if it ends in .gz", 0},
     {"runs", GS_MEASURE_RUNS, "N", 0, "Take the median of N runs (default 9)", 0},
@@ -12,9 +14,11 @@ static const struct argp_option options[] = {
     {0}};
 
 struct argp gs_measure_argp(argp_parser_t parser) {
+    static const struct argp_child children[] = {{.argp = &gs_kernel_argp}, {0}};
     return (struct argp){.options = options,
+                         .children = children,
                          .parser = parser,
                          .args_doc = "SCENARIO... -o FILE",
                          .doc = "Run scenarios on a real GPU, each on its own, and record their times. A "
-                                "SCENARIO may be a folder."};
+                                "SCENARIO may be a folder, or a .cu or .ptx file."};
 }

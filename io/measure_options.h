@@ -12,4 +12,5 @@ enum {
     GS_MEASURE_ATTRIBUTES
 };
 
+// The parser must give its child a gs_kernel_options.
 struct argp gs_measure_argp(argp_parser_t parser);

@@ -26,6 +26,12 @@ bool gs_check_code_keys(const gs_node *map, gs_error *error) {
     return gs_check_keys(map, code_keys, GS_CODE_KEY_COUNT, error);
 }
 
+// 0 if any will do.
+static int required_cluster(const gs_ptx_function *function) {
+    const int *sizes = function->required_cluster;
+    return (int)fmin((double)sizes[0] * GS_MAX(sizes[1], 1) * GS_MAX(sizes[2], 1), INT32_MAX);
+}
+
 static bool check_bounds(const gs_code_reader *reader, const gs_kernel *kernel, gs_place place) {
     const gs_ptx_function *function = reader->function;
     const int *required = function->required_block;
@@ -34,6 +40,10 @@ static bool check_bounds(const gs_code_reader *reader, const gs_kernel *kernel, 
             reader->error, place,
             "a block has %d threads, and the launch bounds of %.200s allow %d; use a smaller block",
             kernel->threads, reader->code->entry, function->most_threads);
+    if (required_cluster(function) && kernel->cluster != required_cluster(function))
+        return gs_fail_at(reader->error, kernel->place,
+                          "%.200s was compiled for clusters of %d blocks; leave 'cluster' out",
+                          reader->code->entry, required_cluster(function));
     for (int axis = 0; required[0] && axis < 3; axis++)
         if (kernel->block[axis] != GS_MAX(required[axis], 1))
             return gs_fail_at(
@@ -73,6 +83,9 @@ static bool read_shape(gs_code_reader *reader, gs_kernel_keys keys, gs_partition
             gs_add_quantity(&made, block, NULL, GS_MAX(function->required_block[axis], 1), GS_UNIT_NUMBER);
         keys.of[GS_KEY_BLOCK] = block;
     }
+    if (!keys.of[GS_KEY_CLUSTER] && required_cluster(function))
+        keys.of[GS_KEY_CLUSTER] =
+            gs_add_quantity(&made, map, "cluster", required_cluster(function), GS_UNIT_NUMBER);
     kernel->registers = code->resources.registers;
     bool ok = gs_read_shape(&keys, &reader->compiler->model->device, sms, kernel, reader->error) &&
               check_bounds(reader, kernel, keys.of[GS_KEY_BLOCK]->place);

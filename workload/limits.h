@@ -9,7 +9,6 @@
 #define GS_MAX_ALIASED_VALUES INT64_C(1000000)
 #define GS_MAX_ALIASED_BYTES (INT64_C(64) << 20)
 
-#define GS_MAX_PTX_BYTES (INT64_C(64) << 20)
 #define GS_MAX_ARRAY_BYTES (INT64_C(1) << 30) // of a .npy file
 #define GS_MAX_COMPILER_SECONDS 300
 

@@ -4,11 +4,14 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "io/kernel_options.h"
 #include "io/measure_options.h"
 #include "io/measurer.h"
 
 static error_t leave_to_the_measurer(int key, char *value, struct argp_state *state) {
-    (void)key, (void)value, (void)state;
+    (void)value;
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = state->input;
     return 0;
 }
 
@@ -20,7 +23,9 @@ static int run(int argc, char **argv) {
     for (int i = 1; i < argc; i++)
         arguments[i + 1] = argv[i];
     struct argp parser = gs_measure_argp(leave_to_the_measurer);
-    argp_parse(&parser, argc, argv, 0, NULL, NULL);
+    gs_kernel_options kernel = {0};
+    argp_parse(&parser, argc, argv, 0, NULL, &kernel);
+    gs_release_kernel_options(&kernel);
     execvp(arguments[0], (char *const *)arguments);
     gs_error error;
     gs_fail_to_start_measurer(errno, &error);

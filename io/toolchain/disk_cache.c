@@ -7,8 +7,8 @@
 #include "base/map.h"
 #include "base/output_file.h"
 #include "base/text_stream.h"
+#include "code/ptx.h"
 #include "io/input.h"
-#include "workload/limits.h"
 
 static char *path_for(const char *key, gs_arena *arena) {
     const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
@@ -23,7 +23,8 @@ bool gs_recall(const char *key, const char **texts, int count, gs_arena *arena) 
     const char *path = path_for(key, arena);
     size_t size = 0;
     uint64_t hash = 0;
-    const char *at = path ? gs_read_whole(path, 2 * GS_MAX_PTX_BYTES, arena, &size, &(gs_error){0}) : NULL;
+    const char *at =
+        path ? gs_read_whole(path, INT64_C(2) * GS_PTX_MOST_BYTES, arena, &size, &(gs_error){0}) : NULL;
     if (!at || size < sizeof hash)
         return false;
     const char *end = at + size - sizeof hash;

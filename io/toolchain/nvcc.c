@@ -10,11 +10,11 @@
 
 #include "base/map.h"
 #include "base/text_stream.h"
+#include "code/ptx.h"
 #include "io/input.h"
 #include "io/toolchain/disk_cache.h"
 #include "io/toolchain/process.h"
 #include "io/toolchain/toolchain.h"
-#include "workload/limits.h"
 
 #define WRAPPER "gpusim.cu"
 #define LINK "gpusim-folder-" // and a number: 0 for the source's, and then the include folders
@@ -134,7 +134,7 @@ static const char *stamp_of(compilation *job, const char *path, struct stat *sta
         return gs_arena_format(arena, "%lld:%lld.%ld", (long long)status->st_size,
                                (long long)status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
     size_t size = 0;
-    const char *bytes = gs_read_whole(path, GS_MAX_PTX_BYTES, arena, &size, &(gs_error){0});
+    const char *bytes = gs_read_whole(path, GS_PTX_MOST_BYTES, arena, &size, &(gs_error){0});
     return bytes ? gs_arena_format(arena, "%016llx", (unsigned long long)gs_hash_bytes(bytes, size)) : NULL;
 }
 
@@ -272,9 +272,9 @@ static bool compile_in(compilation *job, const gs_workshop *workshop) {
     if (!run.succeeded)
         return fail_with_messages(job, run.messages);
     job->parts[MESSAGES] = run.messages;
-    job->parts[PTX] = gs_read_whole(gs_workshop_path(workshop, "kernel.ptx"), GS_MAX_PTX_BYTES, &job->arena,
+    job->parts[PTX] = gs_read_whole(gs_workshop_path(workshop, "kernel.ptx"), GS_PTX_MOST_BYTES, &job->arena,
                                     &size, job->error);
-    char *rule = gs_read_whole(gs_workshop_path(workshop, "inputs.d"), GS_MAX_PTX_BYTES, &job->arena, &size,
+    char *rule = gs_read_whole(gs_workshop_path(workshop, "inputs.d"), GS_PTX_MOST_BYTES, &job->arena, &size,
                                &(gs_error){0});
     job->parts[INPUTS] = rule ? list_inputs(job, rule, start) : NULL;
     return job->parts[PTX];

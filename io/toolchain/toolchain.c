@@ -2,13 +2,13 @@
 
 #include <string.h>
 
+#include "code/ptx.h"
 #include "io/input.h"
 #include "io/npy.h"
-#include "workload/limits.h"
 
 static const char *read_ptx(const char *path, gs_arena *arena, gs_error *error) {
     size_t size = 0;
-    const char *text = gs_read_whole(path, GS_MAX_PTX_BYTES, arena, &size, error);
+    const char *text = gs_read_whole(path, GS_PTX_MOST_BYTES, arena, &size, error);
     // NVRTC's PTX ends in a null.
     if (!text || strlen(text) + 1 >= size)
         return text;
