@@ -244,7 +244,7 @@ bool gs_compile_code(gs_compiler *compiler, const gs_node *map, const gs_kernel_
                      gs_kernel *kernel) {
     gs_code_reader reader;
     bool ok = gs_start_code_reader(&reader, compiler, map) && gs_find_entry(&reader, false) &&
-              gs_take_entry(&reader) && check_options_given(&reader, keys) && gs_read_arguments(&reader) &&
+              gs_take_entry(&reader) && check_options_given(&reader, keys) && gs_lay_out_arguments(&reader) &&
               gs_read_resources(&reader) && read_shape(&reader, *keys, sms, kernel) &&
               gs_read_kernel_options(compiler, keys, kernel);
     if (ok)

@@ -62,7 +62,7 @@ bool gs_read_resources(gs_code_reader *reader);
 // Static and dynamic.
 int gs_shared_bytes_of(const gs_code_reader *reader);
 // compile_code_arguments.c
-bool gs_read_arguments(gs_code_reader *reader);
+bool gs_lay_out_arguments(gs_code_reader *reader);
 
 // compile_code_values.c. Their errors have no place.
 bool gs_find_element_type(const char *name, gs_element_type *type);

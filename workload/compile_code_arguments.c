@@ -221,7 +221,7 @@ static bool check_count(gs_code_reader *reader, int given, gs_place place) {
                       place.line ? "one item of 'args'" : "one --arg");
 }
 
-bool gs_read_arguments(gs_code_reader *reader) {
+bool gs_lay_out_arguments(gs_code_reader *reader) {
     const gs_node *list = reader->keys[GS_CODE_ARGS];
     const gs_ptx_function *function = reader->function;
     if (!gs_expect_list(list, reader->error) ||

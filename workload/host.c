@@ -67,7 +67,7 @@ static bool read_parameters(host *into, const gs_node *map, gs_error *error) {
         bool is_link = !strcmp(child->key, "link");
         if (!parameter || !(is_link || gs_belongs_to_host(parameter)))
             continue;
-        if (!gs_read_parameter(into->values, parameter, child, gs_node_get(map, "sources"), error))
+        if (!gs_read_device_parameter(into->values, parameter, child, gs_node_get(map, "sources"), error))
             return false;
         if (into->values->notes[parameter - gs_parameters].ratio_of)
             return gs_fail_at(error, child->place, "in a host, '%s' cannot be a ratio; give its value",

@@ -91,8 +91,8 @@ static bool apply_architecture(builder *build, const gs_node *map) {
         return gs_fail_at(
             build->error, map->place,
             "a device profile needs 'extends' or 'compute_capability', as in 'extends: h100-sxm'");
-    if (!gs_read_parameter(build->profile, gs_find_parameter(capability->key), capability, NULL,
-                           build->error))
+    if (!gs_read_device_parameter(build->profile, gs_find_parameter(capability->key), capability, NULL,
+                                  build->error))
         return false;
     bool exact = false, in_catalogue = build->in_catalogue;
     if (!apply_embedded(build, gs_catalogue_architecture(build->profile->device.compute_capability, &exact)))
@@ -203,7 +203,7 @@ static bool apply_parameter(builder *build, const gs_parameter *parameter, const
                      parameter->storage != GS_STORE_LIST;
     const char *source = profile->notes[index].origin;
     double value = published ? gs_parameter_value(&profile->device, parameter) : 0;
-    if (!gs_read_parameter(profile, parameter, node, sources, build->error))
+    if (!gs_read_device_parameter(profile, parameter, node, sources, build->error))
         return false;
     gs_review_interval(profile, parameter);
     if (published && value == gs_parameter_value(&profile->device, parameter))

@@ -121,8 +121,8 @@ static bool read_ratio(gs_profile *profile, const gs_parameter *parameter, const
     return ok;
 }
 
-bool gs_read_parameter(gs_profile *profile, const gs_parameter *parameter, const gs_node *node,
-                       const gs_node *sources, gs_error *error) {
+bool gs_read_device_parameter(gs_profile *profile, const gs_parameter *parameter, const gs_node *node,
+                              const gs_node *sources, gs_error *error) {
     enum {
         VALUE = GS_MEASURED + 1,
         INTERVAL,
