@@ -102,7 +102,7 @@ static void allow_for_delays(gs_comparison *comparison) {
             continue;
         doubts[i] =
             gs_delay_doubt_of(sides[i].run.outcome, sides[i].inference, gs_run_options_of(sides[i].variants));
-        notable |= doubts[i].share >= GS_NOTABLE_DELAY;
+        notable |= doubts[i].notable;
     }
     for (size_t i = 0; notable && i < comparison->sides.count; i++)
         if (!sides[i].error)

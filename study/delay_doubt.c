@@ -15,20 +15,6 @@ static bool is_recorded_work(const gs_kernel *kernel) {
     return kernel->measured && !kernel->measured->planned && !gs_keeps_recorded_time(kernel);
 }
 
-bool gs_may_have_notable_delays(const gs_outcome *outcome) {
-    const gs_model *model = outcome->model;
-    double delays = 0, launches = 0;
-    bool recorded = false;
-    for (const gs_step *step = model->steps.items; step < model->steps.items + model->steps.count; step++) {
-        delays += (double)unexplained_delay(step);
-        launches += step->kind == GS_STEP_LAUNCH;
-        recorded |= step->kind == GS_STEP_LAUNCH && is_recorded_work(&model->kernels.items[step->subject]);
-    }
-    double rounds = (double)model->launch_count / fmax(launches, 1);
-    double idle = (double)(outcome->span - outcome->totals.busy);
-    return recorded && fmin(delays * rounds, idle) >= GS_NOTABLE_DELAY * (double)outcome->span;
-}
-
 // Simulated over recorded time, of the kernels with this name, or of all.
 static double change_of(const gs_outcome *outcome, const char *name) {
     double simulated = 0, recorded = 0;
@@ -40,6 +26,26 @@ static double change_of(const gs_outcome *outcome, const char *name) {
         recorded += (double)outcome->kernels[i].launches * (double)kernel->measured->time;
     }
     return simulated > 0 && recorded > 0 ? simulated / recorded : 1;
+}
+
+// Slower kernels make the same delays a smaller share of the span, but no less of a doubt. So the share that
+// they have beside the recorded kernels counts too.
+static bool is_notable(const gs_outcome *outcome, double share) {
+    return share >= GS_NOTABLE_DELAY * (share + (1 - share) / fmax(change_of(outcome, NULL), 1));
+}
+
+bool gs_may_have_notable_delays(const gs_outcome *outcome) {
+    const gs_model *model = outcome->model;
+    double delays = 0, launches = 0;
+    bool recorded = false;
+    for (const gs_step *step = model->steps.items; step < model->steps.items + model->steps.count; step++) {
+        delays += (double)unexplained_delay(step);
+        launches += step->kind == GS_STEP_LAUNCH;
+        recorded |= step->kind == GS_STEP_LAUNCH && is_recorded_work(&model->kernels.items[step->subject]);
+    }
+    double rounds = (double)model->launch_count / fmax(launches, 1);
+    double idle = (double)(outcome->span - outcome->totals.busy);
+    return recorded && delays > 0 && is_notable(outcome, fmin(delays * rounds, idle) / (double)outcome->span);
 }
 
 // In the direction in which the kernels change as a whole.
@@ -80,6 +86,7 @@ gs_delay_doubt gs_delay_doubt_of(const gs_outcome *outcome, const gs_inference *
     gs_retimed kept = run_with_delays(&retiming, model, 1, &options);
     gs_retimed scaled = doubt.factor == 1 ? kept : run_with_delays(&retiming, model, doubt.factor, &options);
     doubt.share = fmax(1 - run_with_delays(&retiming, model, 0, &options).span / kept.span, 0);
+    doubt.notable = is_notable(outcome, doubt.share);
     if (!isnan(scaled.span - kept.span))
         doubt.changes = (gs_retimed){scaled.span - kept.span, scaled.step - kept.step};
     gs_release_retiming(&retiming);
@@ -96,6 +103,6 @@ void gs_allow_for_delays(gs_inference *inference, const gs_outcome *outcome, gs_
         return;
     gs_delay_doubt doubt = gs_delay_doubt_of(outcome, inference, options);
     double shift = gs_delay_shift(&doubt, doubt.changes.span, (double)outcome->span);
-    if (doubt.share >= GS_NOTABLE_DELAY)
+    if (doubt.notable)
         *(shift < 0 ? &inference->span.low : &inference->span.high) *= exp(shift);
 }

@@ -10,6 +10,7 @@
 
 typedef struct gs_delay_doubt {
     double share;       // of the span, that the delays take
+    bool notable;       // here, or beside the kernels as they were recorded
     double factor;      // on them, if they changed as much as any of the main kernels
     gs_retimed changes; // what that would add to the span and to a step
 } gs_delay_doubt;

@@ -41,7 +41,7 @@ static void find_range(gs_sweep_point *point, gs_metric_basis basis, const gs_ou
     gs_likely_range range = {of_span ? (double)outcome->span : outcome->kernel_time, ends.low, ends.high};
     if (of_span && gs_may_have_notable_delays(outcome)) {
         gs_delay_doubt doubt = gs_delay_doubt_of(outcome, inference, options);
-        point->has_delays = doubt.share >= GS_NOTABLE_DELAY;
+        point->has_delays = doubt.notable;
         if (point->has_delays)
             range = gs_stretched_range(range, gs_delay_shift(&doubt, doubt.changes.span, range.likely));
     }

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "report/comparison_report.h"
+#include "study/delay_doubt.h"
+#include "study/infer.h"
 #include "study/verdict.h"
 #include "support/scenario.h"
 #include "support/variants.h"
@@ -303,6 +305,28 @@ static void unexplained_delays_may_stay_or_follow_the_gpu(void **state) {
     release(&s);
 }
 
+// The kernels take several times as long there, so the delays are under a tenth of that span.
+static void delays_widen_the_range_on_a_much_slower_gpu_too(void **state) {
+    (void)state;
+    double highs[2];
+    for (int delayed = 0; delayed < 2; delayed++) {
+        gs_model *model = compile_format(
+            "{device: t4, measured_on: h100-sxm, program: [{launch: k}, {launch: k, delay: %dus}],"
+            " kernels: {k: {grid: 4000, block: 256, measured: {time: 100us, bytes: 280MB}}}}",
+            100 * delayed);
+        gs_error error;
+        assert_true(gs_infer_work(model, GS_GUESS_LIKELY, NULL, &error));
+        gs_outcome *outcome = gs_study(model, &(gs_outcome_options){0}, &error);
+        gs_inference *inference = gs_inference_of(outcome, &(gs_run_options){0}, &error);
+        gs_allow_for_delays(inference, outcome, (gs_run_options){0});
+        highs[delayed] = inference->span.high;
+        gs_inference_free(inference);
+        gs_outcome_free(outcome);
+        gs_model_free(model);
+    }
+    assert_near(highs[1] / highs[0], 1.5, 0.03);
+}
+
 static double gain_of(const gs_side *side, const char *parameter) {
     int i = 0;
     while (strcmp(side->sensitivities[i].parameter, parameter) != 0)
@@ -378,6 +402,7 @@ int main(void) {
         cmocka_unit_test(two_files_are_compared_by_step_only_if_their_steps_are_alike),
         cmocka_unit_test(scheduled_requests_set_the_pace_of_a_gpu_that_keeps_up),
         cmocka_unit_test(unexplained_delays_may_stay_or_follow_the_gpu),
+        cmocka_unit_test(delays_widen_the_range_on_a_much_slower_gpu_too),
         cmocka_unit_test(estimated_gains_agree_with_new_runs),
         cmocka_unit_test(estimated_gains_of_replanned_kernels_follow_their_plans),
     };
