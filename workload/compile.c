@@ -104,15 +104,18 @@ static bool compile_jobs(gs_compiler *compiler, const gs_node *root) {
 }
 
 // The top level's, else the sum of the jobs'.
-static bool read_peak_memory(const gs_node *root, int64_t *bytes, gs_error *error) {
+static bool read_peak_memory(const gs_node *root, gs_model *model, gs_error *error) {
     const gs_node *jobs = gs_node_get(root, "jobs");
-    for (const gs_node *job = jobs ? jobs->first : NULL; job; job = job->next) {
-        int64_t own = 0;
-        if (!gs_read_size(gs_node_get(job, "peak_memory"), GS_MAX_BYTES, &own, error))
+    gs_job *job = model->jobs.items;
+    for (const gs_node *node = jobs ? jobs->first : NULL; node; node = node->next, job++) {
+        if (!gs_read_size(gs_node_get(node, "peak_memory"), GS_MAX_BYTES, &job->peak_memory, error))
             return false;
-        *bytes += own;
+        model->peak_memory = GS_MIN(model->peak_memory + job->peak_memory, GS_MAX_BYTES);
     }
-    return gs_read_size(gs_node_get(root, "peak_memory"), GS_MAX_BYTES, bytes, error);
+    bool ok = gs_read_size(gs_node_get(root, "peak_memory"), GS_MAX_BYTES, &model->peak_memory, error);
+    if (model->jobs.count == 1)
+        model->jobs.items->peak_memory = model->peak_memory;
+    return ok;
 }
 
 void gs_release_compiler(gs_compiler *compiler) {
@@ -135,8 +138,7 @@ gs_model *gs_compile_and_list(const gs_document *description, const gs_loader *l
               gs_compile_partitions(&compiler, gs_node_get(root, "partitions"), GS_NONE,
                                     &compiler.shared_partitions) &&
               compile_jobs(&compiler, root) && gs_check_size(compiler.model, root->place, error) &&
-              gs_compile_iterations(&compiler, root) &&
-              read_peak_memory(root, &compiler.model->peak_memory, error);
+              gs_compile_iterations(&compiler, root) && read_peak_memory(root, compiler.model, error);
     if (ok) {
         gs_warn_of_unrecorded_events(&compiler);
         warn_of_idle_host(&compiler, gs_node_get(root, "host"));

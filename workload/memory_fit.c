@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "models/partition.h"
 
 static const double tight_share = 0.9;
 // Bytes per element. A recorded program may mix these, as under autocast.
@@ -90,8 +91,25 @@ static gs_memory_fit fit_of(gs_memory_need need, double size) {
     return need.most > 0 ? GS_MEMORY_FITS : GS_MEMORY_UNKNOWN;
 }
 
+static double memory_of_slice(const gs_model *model, const gs_job *job) {
+    int sms = model->partitions.items[job->partition].sm_count;
+    return (double)model->device.memory_size * gs_slice_memory_share(&model->device, sms);
+}
+
+// The first that may not fit in its MIG slice, or null.
+static const gs_job *job_beyond_its_slice(const gs_model *model, double growth) {
+    for (const gs_job *job = model->jobs.items; job < model->jobs.items + model->jobs.count; job++)
+        if (model->share == GS_SHARE_MIG && job->partition != GS_NONE &&
+            (double)job->peak_memory * growth > tight_share * memory_of_slice(model, job))
+            return job;
+    return NULL;
+}
+
+// The memory of a slice is known only roughly, so it rules nothing out.
 gs_memory_fit gs_memory_fit_of(const gs_model *model) {
-    return fit_of(gs_memory_need_of(model), (double)model->device.memory_size);
+    gs_memory_need need = gs_memory_need_of(model);
+    gs_memory_fit fit = fit_of(need, (double)model->device.memory_size);
+    return fit == GS_MEMORY_FITS && job_beyond_its_slice(model, need.growth) ? GS_MEMORY_UNKNOWN : fit;
 }
 
 static gs_short_text show_bytes(double bytes) {
@@ -121,6 +139,15 @@ void gs_warn_of_memory(const gs_model *model, const gs_listener *listener) {
     gs_memory_need need = gs_memory_need_of(model);
     double size = (double)model->device.memory_size;
     gs_memory_fit fit = fit_of(need, size);
+    const gs_job *job = fit == GS_MEMORY_FITS ? job_beyond_its_slice(model, need.growth) : NULL;
+    if (job)
+        gs_warn_at(
+            listener, (gs_place){0},
+            "job '%.100s' needs %s%s, which may not fit in the roughly %s of its MIG slice; its times are "
+            "simulated as if it did",
+            job->name, need.growth > 1 ? "up to " : "",
+            show_bytes((double)job->peak_memory * need.growth).text,
+            show_bytes(memory_of_slice(model, job)).text);
     if (!words[fit][0])
         return;
     bool only_at_most = fit == GS_MEMORY_TIGHT && need.least <= tight_share * size;

@@ -4,7 +4,7 @@
 #include "workload/model.h"
 
 typedef enum gs_memory_fit {
-    GS_MEMORY_UNKNOWN, // the peak or the GPU's memory is not known
+    GS_MEMORY_UNKNOWN, // the peak or the GPU's memory is not known, or a MIG slice may be too small
     GS_MEMORY_FITS,
     GS_MEMORY_TIGHT,     // it leaves little for what the peak does not count
     GS_MEMORY_UNCERTAIN, // with its new batch or number type, it may or may not fit
@@ -25,5 +25,5 @@ typedef struct gs_memory_need {
 
 gs_memory_need gs_memory_need_of(const gs_model *model);
 gs_memory_fit gs_memory_fit_of(const gs_model *model);
-// If it is tight, uncertain or exceeded.
+// If it is tight, uncertain or exceeded, or a MIG slice may be too small.
 void gs_warn_of_memory(const gs_model *model, const gs_listener *listener);

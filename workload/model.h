@@ -76,8 +76,9 @@ typedef struct gs_job {
     gs_arrivals arrivals;
     gs_time interval; // the period, or the mean
     uint64_t seed;
-    gs_time deadline; // or GS_NONE
-    gs_change change; // for all its kernels
+    gs_time deadline;    // or GS_NONE
+    gs_change change;    // for all its kernels
+    int64_t peak_memory; // bytes; 0 if unknown
 } gs_job;
 
 typedef enum gs_share {

@@ -225,6 +225,19 @@ static void a_new_batch_or_type_bounds_the_memory(void **state) {
     }
 }
 
+static void a_job_must_fit_in_its_mig_slice(void **state) {
+    (void)state;
+    const char *yaml =
+        "{device: h100-sxm, share: mig, kernels: {k: {grid: 1, block: 32, block_time: 1us}}, jobs: {"
+        "a: {peak_memory: 1GiB, program: [{launch: k}]}, b: {peak_memory: 50GiB, program: [{launch: k}]}}}";
+    static const char *const settings[] = {NULL, "share=mps", "jobs.b.peak_memory=30GiB"};
+    for (size_t i = 0; i < GS_COUNT_OF(settings); i++) {
+        gs_model *model = COMPILE_WITH(yaml, settings[i]);
+        assert_int_equal(gs_memory_fit_of(model), i ? GS_MEMORY_FITS : GS_MEMORY_UNKNOWN);
+        gs_model_free(model);
+    }
+}
+
 static void a_step_has_its_gap_and_nothing_from_outside(void **state) {
     (void)state;
     study s;
@@ -397,6 +410,7 @@ int main(void) {
         cmocka_unit_test(the_fastest_need_not_be_the_cheapest),
         cmocka_unit_test(a_gpu_that_is_too_small_is_never_chosen),
         cmocka_unit_test(a_new_batch_or_type_bounds_the_memory),
+        cmocka_unit_test(a_job_must_fit_in_its_mig_slice),
         cmocka_unit_test(a_step_has_its_gap_and_nothing_from_outside),
         cmocka_unit_test(collectives_are_kept_and_then_taken_away),
         cmocka_unit_test(two_files_are_compared_by_step_only_if_their_steps_are_alike),
