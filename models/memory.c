@@ -91,8 +91,8 @@ typedef struct flow {
 } flow;
 
 // Sets each kernel's pace for these queueing delays, and sums what then passes through `level`.
-static flow flow_at(const gs_device *device, gs_traffic *traffic, int count, const double *delay,
-                    gs_level level) {
+__attribute__((always_inline)) static inline flow flow_at(const gs_device *device, gs_traffic *traffic,
+                                                          int count, const double *delay, gs_level level) {
     flow sum = {0};
     for (int i = 0; i < count; i++) {
         const gs_cost *cost = traffic[i].cost;

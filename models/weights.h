@@ -10,7 +10,7 @@ typedef struct gs_grid_weights {
 } gs_grid_weights;
 
 gs_grid_weights gs_weights_on_grid(gs_block_weights given, int64_t blocks);
-double gs_weight_of_block(const gs_grid_weights *weights, int64_t block);
+__attribute__((pure)) double gs_weight_of_block(const gs_grid_weights *weights, int64_t block);
 
 static inline bool gs_are_drawn(const gs_grid_weights *weights) {
     return weights->given.kind == GS_WEIGHTS_UNIFORM || weights->given.kind == GS_WEIGHTS_LOGNORMAL;

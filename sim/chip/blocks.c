@@ -23,6 +23,7 @@ void gs_begin_block(gs_chip *chip, gs_grid *grid, gs_sm *sm, gs_time start) {
     stay->most_blocks = (uint8_t)GS_MAX(stay->most_blocks, blocks);
 
     gs_block_work work = gs_work_of_block(&plan->demand.layout, block->index);
+    block->items = work.items;
     gs_time timer = GS_MAX(start, placement->warm_at) + plan->dispatch.startup + work.time;
     timer += work.items == 0 ? plan->dispatch.idle : 0;
     if (plan->holds && plan->uses_memory)
@@ -107,8 +108,7 @@ void gs_timer_rang(gs_chip *chip, gs_block *block) {
     gs_progress *launch = block->launch;
     const gs_launch_plan *plan = launch->plan;
     gs_sm *sm = &chip->sms.items[block->sm];
-    double items =
-        plan->holds ? 0 : gs_work_of_block(&plan->demand.layout, block->index).items * plan->demand.stretch;
+    double items = plan->holds ? 0 : block->items * plan->demand.stretch;
     if (plan->demand.tiles > 1)
         items = take_tile(launch, plan->occupancy.warps) ? items_of_tile(&plan->demand) : 0;
     if (items > 0) {

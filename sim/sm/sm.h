@@ -11,6 +11,7 @@ typedef struct gs_block {
     struct gs_block *next_in_lane;
     gs_time start;
     int64_t index;
+    double items; // for each thread
     uint32_t slot;
     uint16_t sm;
     uint8_t lane;
