@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text_stream.h"
 #include "code/code.h"
 #include "io/load.h"
 #include "io/yaml.h"
@@ -38,28 +39,33 @@ static bool choose_device(gs_document *description, const gs_benchmark_options *
     return chosen;
 }
 
-static bool keep_text(gs_benchmark *benchmark, const gs_document *description, gs_error *error) {
-    size_t size = 0;
-    FILE *stream = open_memstream(&benchmark->text, &size);
-    if (!stream)
-        abort();
-    bool written = gs_yaml_write(stream, description, NULL, error);
-    fclose(stream);
-    return written;
+const char *gs_store_scenario(gs_benchmark *benchmark, gs_measurement *measurement) {
+    if (!benchmark->description)
+        return "";
+    if (benchmark->results)
+        gs_store_code(measurement, benchmark->description, benchmark->model, &benchmark->uses,
+                      benchmark->results->kernels);
+    gs_text_stream gathered;
+    bool written =
+        gs_yaml_write(gs_text_stream_open(&gathered), benchmark->description, NULL, &(gs_error){""});
+    char *text = gs_text_stream_close(&gathered);
+    const char *kept = gs_arena_copy(&measurement->arena, written ? text : "");
+    gs_free(text);
+    return kept;
 }
 
 static bool load_model(gs_benchmark *benchmark, const char *path, const gs_benchmark_options *options,
-                       const gs_measured_gpu *gpu, gs_error *error) {
-    gs_document *description = gs_load(&path, 1, &(gs_load_options){.kernel = options->kernel}, error);
+                       const gs_measured_gpu *gpu, const gs_loader *loader, gs_error *error) {
+    gs_document *description = benchmark->description =
+        gs_load(&path, 1, &(gs_load_options){.kernel = options->kernel}, error);
     if (!description)
         return false;
     bool ready = choose_device(description, options, gpu, error);
     for (int i = 0; ready && i < options->setting_count; i++)
         ready = gs_apply_setting(description, options->settings[i], &gs_file_loader, error);
-    if (ready && keep_text(benchmark, description, error))
-        benchmark->model = gs_compile(description, &gs_file_loader, NULL, error);
+    if (ready)
+        benchmark->model = gs_compile_and_list(description, loader, NULL, &benchmark->uses, error);
     benchmark->paced = gs_node_get(description->root, "launch_call") != NULL;
-    gs_document_free(description);
     return benchmark->model != NULL;
 }
 
@@ -113,9 +119,9 @@ static void note_departures(const gs_benchmark *benchmark, const gs_measured_gpu
 }
 
 bool gs_load_benchmark(gs_benchmark *benchmark, const char *path, const gs_benchmark_options *options,
-                       const gs_measured_gpu *gpu, gs_error *error) {
+                       const gs_measured_gpu *gpu, const gs_loader *loader, gs_error *error) {
     *benchmark = (gs_benchmark){0};
-    if (!load_model(benchmark, path, options, gpu, error))
+    if (!load_model(benchmark, path, options, gpu, loader, error))
         return false;
     gs_error cause;
     if (gs_unroll(benchmark->model, &benchmark->unrolled, &cause))
@@ -130,7 +136,8 @@ void gs_benchmark_release(gs_benchmark *benchmark) {
     gs_raw_results_free(benchmark->results);
     gs_unrolled_release(&benchmark->unrolled);
     gs_model_free(benchmark->model);
-    gs_free(benchmark->text);
+    gs_document_free(benchmark->description);
+    gs_free(benchmark->uses.items);
     gs_free(benchmark->specs);
     gs_free(benchmark->binaries);
     *benchmark = (gs_benchmark){0};

@@ -5,6 +5,7 @@
 #include "hw/compiler.h"
 #include "hw/kernel_spec.h"
 #include "hw/raw_results.h"
+#include "io/measurement_code.h"
 
 #define GS_SOURCE_IS_PTX (-1) // which the driver compiles, as it does for the user
 
@@ -38,7 +39,8 @@ typedef struct gs_benchmark_options {
 
 typedef struct gs_benchmark {
     gs_model *model;
-    char *text; // the scenario as it runs
+    gs_document *description; // the scenario as it runs
+    gs_launch_uses uses;
     bool paced; // the scenario sets `launch_call`, so quicker calls are drawn out to it
     bool has_code;
     gs_unrolled unrolled;
@@ -49,8 +51,10 @@ typedef struct gs_benchmark {
 
 // Threads may load several at once. Release it whether or not this succeeds.
 bool gs_load_benchmark(gs_benchmark *benchmark, const char *path, const gs_benchmark_options *options,
-                       const gs_measured_gpu *gpu, gs_error *error);
+                       const gs_measured_gpu *gpu, const gs_loader *loader, gs_error *error);
 bool gs_plan_kernels(gs_benchmark *benchmark, int64_t l2_size, gs_binaries *binaries, gs_error *error);
+// Its scenario, which needs nothing but the measurement. Both go into that.
+const char *gs_store_scenario(gs_benchmark *benchmark, gs_measurement *measurement);
 void gs_benchmark_release(gs_benchmark *benchmark);
 // Each job of a time-sliced scenario has a process of its own.
 int gs_benchmark_processes(const gs_benchmark *benchmark);

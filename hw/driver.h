@@ -11,7 +11,8 @@
     X(cuDeviceGet) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetAttribute) \
     X(cuDevicePrimaryCtxRetain) X(cuCtxCreate) X(cuCtxDestroy) X(cuCtxSetCurrent) X(cuCtxSynchronize) \
     X(cuCtxGetStreamPriorityRange) \
-    X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuModuleUnload) \
+    X(cuModuleLoadData) X(cuModuleLoadDataEx) X(cuModuleGetFunction) X(cuModuleGetGlobal) \
+    X(cuModuleUnload) \
     X(cuFuncSetAttribute) X(cuFuncGetAttribute) X(cuFuncGetParamInfo) X(cuLaunchKernel) X(cuLaunchKernelEx) \
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuOccupancyMaxPotentialClusterSize) \
     X(cuOccupancyMaxActiveClusters) \

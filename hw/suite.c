@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "hw/worker.h"
 #include "hw/workspace.h"
+#include "io/load.h"
 
 typedef struct suite {
     const gs_suite_options *options;
@@ -33,7 +34,8 @@ static gs_measured_case case_named_after(const char *path, gs_arena *arena) {
 static void finish_case(suite *all, gs_benchmark *benchmark, const gs_error *failure) {
     gs_measurement *measurement = all->measurement;
     gs_measured_case *measured = &measurement->cases.items[benchmark - all->benchmarks];
-    measured->scenario = gs_arena_format(&measurement->arena, "%s", benchmark->text ? benchmark->text : "");
+    measured->scenario = gs_store_scenario(benchmark, measurement);
+    measured->whole = measurement;
     if (benchmark->results) {
         if (failure)
             gs_record_failure(benchmark->results, failure);
@@ -95,6 +97,7 @@ static void run_benchmarks(suite *all) {
 typedef struct loading {
     suite *all;
     const char *const *paths;
+    gs_loader *loader;
     gs_error *failures; // of the cases that are left without results
 } loading;
 
@@ -102,7 +105,7 @@ static void load_benchmark(void *context, int64_t index, int worker) {
     const loading *self = context;
     (void)worker;
     gs_load_benchmark(&self->all->benchmarks[index], self->paths[index], &self->all->options->benchmark,
-                      &self->all->info->gpu, &self->failures[index]);
+                      &self->all->info->gpu, self->loader, &self->failures[index]);
 }
 
 static bool prepare_benchmarks(suite *all, const char *const *paths, size_t count, gs_error *error) {
@@ -110,7 +113,9 @@ static bool prepare_benchmarks(suite *all, const char *const *paths, size_t coun
     for (size_t i = 0; i < count; i++)
         GS_PUSH(all->measurement->cases, case_named_after(paths[i], &all->measurement->arena));
     gs_error *failures = GS_NEW(gs_error, count);
-    gs_in_parallel((int64_t)count, load_benchmark, &(loading){all, paths, failures}, NULL, NULL);
+    gs_loader *loader = gs_caching_loader_new(&gs_file_loader);
+    gs_in_parallel((int64_t)count, load_benchmark, &(loading){all, paths, loader, failures}, NULL, NULL);
+    gs_caching_loader_free(loader);
     for (size_t i = 0; i < count; i++)
         if (!all->benchmarks[i].results ||
             !gs_plan_kernels(&all->benchmarks[i], all->info->gpu.l2_size, &all->binaries, &failures[i]))

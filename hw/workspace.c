@@ -5,6 +5,7 @@
 enum {
     PORTABLE_CLUSTER = 8,
     DEFAULT_SHARED_LIMIT = 48 << 10,
+    JIT_LOG_BYTES = 400,
 };
 // Below this a buffer doubles, so that a row of cases seldom allocates.
 #define DOUBLING_LIMIT ((size_t)1 << 30)
@@ -59,6 +60,18 @@ static bool set_attributes(gs_gpu *gpu, CUfunction function, const gs_kernel *ke
                     CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1));
 }
 
+static bool load_ptx(const gs_gpu *gpu, const gs_code *code, CUmodule *module, gs_error *error) {
+    char log[JIT_LOG_BYTES] = "";
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+                              CU_JIT_MAX_REGISTERS};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes numbers so
+    void *values[] = {log, (void *)(sizeof log - 1), (void *)(uintptr_t)code->most_registers};
+    gs_error cause;
+    return GS_CUDA(gpu, &cause, cuModuleLoadDataEx, module, code->ptx,
+                   GS_COUNT_OF(options) - !code->most_registers, options, values) ||
+           gs_fail(error, "%s%s%s", cause.message, *log ? "\n" : "", log);
+}
+
 bool gs_load_function(gs_workspace *workspace, int binary, const gs_kernel *kernel, int shared_bytes,
                       CUmodule *module, CUfunction *function, gs_error *error) {
     const gs_binary *code = &workspace->binaries->list.items[binary];
@@ -66,11 +79,12 @@ bool gs_load_function(gs_workspace *workspace, int binary, const gs_kernel *kern
         return gs_fail(error, "%s", code->failure->message);
     // The limit holds for static and dynamic shared memory together.
     int opted_in = kernel->shared_bytes > DEFAULT_SHARED_LIMIT ? shared_bytes : 0;
-    int key[] = {binary, kernel->carveout, opted_in, kernel->cluster > PORTABLE_CLUSTER};
+    int key[] = {binary, kernel->carveout, opted_in, kernel->cluster > PORTABLE_CLUSTER,
+                 kernel->code ? kernel->code->most_registers : 0};
     int64_t *index = gs_map_slot(&workspace->modules, key, sizeof key);
     if (*index == GS_ABSENT) {
-        if (!GS_CUDA(&workspace->gpu, error, cuModuleLoadData, module,
-                     kernel->code ? code->source : code->cubin.image))
+        if (kernel->code ? !load_ptx(&workspace->gpu, kernel->code, module, error)
+                         : !GS_CUDA(&workspace->gpu, error, cuModuleLoadData, module, code->cubin.image))
             return false;
         *index = (int64_t)workspace->loaded.count;
         GS_PUSH(workspace->loaded, *module);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/load.h"
+#include "io/measurement_code.h"
 #include "io/yaml.h"
 
 gs_measurement *gs_measurement_new(void) {
@@ -21,6 +22,7 @@ void gs_measurement_free(gs_measurement *measurement) {
         gs_free(measured->notes.items);
     }
     gs_free(measurement->cases.items);
+    gs_free((void *)measurement->stored.items);
     gs_arena_release(&measurement->arena);
     gs_free(measurement);
 }
@@ -55,9 +57,13 @@ gs_model *gs_measured_case_model_on(const gs_measured_case *measured, const gs_n
         return NULL;
     if (device && description->root->kind == GS_NODE_MAP)
         gs_replace_device(description, device);
-    gs_model *model = set_call_costs(description, measured, error)
-                          ? gs_compile(description, &gs_file_loader, NULL, error)
-                          : NULL;
+    // It has all its code, so it names no source and starts no compiler.
+    gs_loader loader = gs_file_loader;
+    loader.toolchain = NULL;
+    gs_model *model =
+        gs_restore_code(measured->whole, description, error) && set_call_costs(description, measured, error)
+            ? gs_compile(description, &loader, NULL, error)
+            : NULL;
     gs_document_free(description);
     return model;
 }

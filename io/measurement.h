@@ -34,10 +34,11 @@ typedef struct gs_built_kernel {
 } gs_built_kernel;
 
 typedef struct gs_measured_case {
-    const char *name;     // the file's name without folder and extension
-    const char *group;    // the name of its folder
-    const char *scenario; // YAML, with settings applied and jobs' files read in
-    const char *failure;  // why it could not run; else null
+    const char *name;                   // the file's name without folder and extension
+    const char *group;                  // the name of its folder
+    const char *scenario;               // YAML, with settings applied and jobs' files read in
+    const char *failure;                // why it could not run; else null
+    const struct gs_measurement *whole; // which has its kernels' code; may be null if it has none
 
     int runs;
     gs_time span;        // from the first start to the last end of any GPU work
@@ -66,7 +67,8 @@ typedef struct gs_measured_gpu {
 typedef struct gs_measurement {
     gs_measured_gpu gpu;
     GS_ARRAY(gs_measured_case) cases;
-    gs_arena arena; // all text and blocks
+    GS_ARRAY(const char *) stored; // io/measurement_code.h
+    gs_arena arena;                // all text and blocks
 } gs_measurement;
 
 gs_measurement *gs_measurement_new(void);

@@ -134,11 +134,16 @@ static bool read_root(const reader *in, yajl_val root) {
                           "a measurement of format %g, and this gpusim reads up to %d; upgrade it",
                           YAJL_GET_DOUBLE(format), GS_MEASUREMENT_FORMAT);
     gs_measurement *measurement = in->measurement;
-    list cases;
+    list cases, stored;
     bool read = read_record(in, member(root, "gpu"), gs_gpu_fields, &measurement->gpu) &&
-                read_list(in, root, "cases", &cases);
+                read_list(in, root, "cases", &cases) && read_list(in, root, "stored", &stored);
+    for (size_t i = 0; read && i < stored.count; i++) {
+        GS_PUSH(measurement->stored, NULL);
+        read = read_field(in, &(gs_field){.key = "stored"}, stored.values[i],
+                          (void *)&measurement->stored.items[i]);
+    }
     for (size_t i = 0; read && i < cases.count; i++) {
-        GS_PUSH(measurement->cases, (gs_measured_case){0});
+        GS_PUSH(measurement->cases, (gs_measured_case){.whole = measurement});
         read = read_case(in, cases.values[i], &measurement->cases.items[i]);
     }
     return read;

@@ -79,6 +79,12 @@ static void write_json(FILE *stream, const gs_measurement *measurement) {
     for (size_t i = 0; i < measurement->cases.count; i++)
         write_case(&json, &measurement->cases.items[i]);
     gs_json_close_array(&json);
+    if (measurement->stored.count) {
+        gs_json_open_array(&json, "stored");
+        for (size_t i = 0; i < measurement->stored.count; i++)
+            gs_json_text(&json, NULL, measurement->stored.items[i]);
+        gs_json_close_array(&json);
+    }
     gs_json_close_object(&json);
     gs_json_finish(&json);
     fputc('\n', stream);

@@ -168,14 +168,34 @@ static bool read_array(gs_code_reader *reader, const gs_node *node, gs_buffer *b
     return true;
 }
 
+// The bytes themselves, as a measurement keeps those of a .npy file.
+static bool read_hex(gs_code_reader *reader, const gs_node *node, gs_buffer *buffer) {
+    const char *digits = "";
+    if (!gs_read_text(node, &digits, reader->error))
+        return false;
+    int64_t length = (int64_t)strlen(digits), each = INT64_C(2) * gs_element_bytes(buffer->type);
+    buffer->count = buffer->count ? buffer->count : length / each;
+    if (!length || length != buffer->count * each || digits[strspn(digits, "0123456789abcdefABCDEF")])
+        return gs_fail_at(reader->error, node->place,
+                          "'hex' takes two hexadecimal digits for each byte of the buffer");
+    uint8_t *bytes = gs_arena_allocate(&reader->compiler->model->arena, length / 2, 1);
+    for (int64_t i = 0; i < length; i++)
+        bytes[i / 2] =
+            (uint8_t)(bytes[i / 2] << 4 | (digits[i] <= '9' ? digits[i] - '0' : (digits[i] & 7) + 9));
+    buffer->fill = GS_FILL_DATA;
+    buffer->data = bytes;
+    return true;
+}
+
 static bool read_fill(gs_code_reader *reader, const gs_node *node, gs_buffer *buffer) {
     enum {
         UNIFORM,
         STEP,
         ARRAY,
+        HEX,
         KEY_COUNT
     };
-    static const char *const keys[KEY_COUNT] = {"uniform", "step", "file"};
+    static const char *const keys[KEY_COUNT] = {"uniform", "step", "file", "hex"};
     const gs_node *found[KEY_COUNT] = {0};
     buffer->fill_given = true;
     if (node->kind == GS_NODE_SCALAR)
@@ -189,6 +209,8 @@ static bool read_fill(gs_code_reader *reader, const gs_node *node, gs_buffer *bu
         return read_uniform(found[UNIFORM], buffer, reader->error);
     if (found[ARRAY])
         return read_array(reader, found[ARRAY], buffer);
+    if (found[HEX])
+        return read_hex(reader, found[HEX], buffer);
     buffer->fill = GS_FILL_STEP;
     double largest =
         gs_is_floating(buffer->type) ? INFINITY : LARGEST_EXACT / (double)GS_MAX(buffer->count, 1);

@@ -206,6 +206,7 @@ DOES(cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device), *context = H
 DOES(cuCtxSetCurrent(CUcontext context), )
 DOES(cuCtxSynchronize(void), drain())
 DOES(cuModuleLoadData(CUmodule *module, const void *image), *module = HANDLE)
+DOES(cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count, CUjit_option *options, void **values), *module = HANDLE)
 DOES(cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name), *function = (CUfunction)name)
 DOES(cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value), )
 DOES(cuFuncGetAttribute(int *value, CUfunction_attribute which, CUfunction function), *value = which == CU_FUNC_ATTRIBUTE_NUM_REGS ? 32 : 0)

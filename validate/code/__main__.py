@@ -6,6 +6,7 @@ import argparse
 import importlib
 import json
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -20,10 +21,10 @@ HERE = Path(__file__).resolve().parent
 PAIRS = "pairs"
 
 
-def with_file(kernel: Kernel, sources: dict[str, Path], folder: Path) -> Kernel:
+def with_file(kernel: Kernel, sources: dict[str, str]) -> Kernel:
     code = dict(kernel["code"])
     entry = code["entry"]
-    code["file"] = str(folder / code.pop("entry") if entry.endswith(".ptx") else sources[entry.partition("<")[0]])
+    code["file"] = "../" + (code.pop("entry") if entry.endswith(".ptx") else sources[entry.partition("<")[0]])
     return {**kernel, "code": code}
 
 
@@ -31,15 +32,18 @@ def write_scenarios(name: str, into: Path) -> None:
     """A folder for each job, and one for the pairs. Their names become the groups of a measurement."""
     launches = importlib.import_module(f"validate.code.{name}.launches")
     sources = {
-        entry: path
+        entry: path.name
         for path in (HERE / name).glob("*.cu")
         for entry in re.findall(r"__global__ void\s+(?:__launch_bounds__\(.*?\)\s+)?(\w+)", path.read_text())
     }
+    into.mkdir(parents=True, exist_ok=True)
+    for path in [*(HERE / name).glob("*.cu"), *HERE.glob("triton/*.ptx")]:
+        shutil.copy2(path, into)
     groups = {job: {key: [one] for key, one in variants.items()} for job, variants in launches.TABLE.jobs.items()}
     for group, cases in {**groups, PAIRS: launches.PAIRS}.items():
         (into / group).mkdir(parents=True, exist_ok=True)
         for case, kernels in cases.items():
-            named = {key: with_file(kernel, sources, HERE / name) for key, kernel in zip("ab", kernels)}
+            named = {key: with_file(kernel, sources) for key, kernel in zip("ab", kernels)}
             scenario = {"kernels": named, "program": [{"launch": key, "stream": key} for key in named]}
             (into / group / f"{case}.yaml").write_text(json.dumps(scenario) + "\n")
 

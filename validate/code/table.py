@@ -42,8 +42,8 @@ class Table:
         self.jobs: dict[str, dict[str, Kernel]] = {}
 
     def add(self, job: str, entry: str, grid: Shape, block: Shape, *args: Any, shared: int = 0, tag: str = "") -> None:
-        """`entry` is a kernel of the set's .cu files, or a .ptx file."""
-        words = "".join(letter if letter.isalnum() else " " for letter in entry.rpartition("/")[2]).split()
+        """`entry` is a kernel of the set's .cu files, or a .ptx file of triton/."""
+        words = "".join(letter if letter.isalnum() else " " for letter in entry).split()
         name = "-".join(filter(None, ["_".join(words), "x".join(map(str, axes(block))), tag]))
         variants = self.jobs.setdefault(job, {})
         if name in variants:

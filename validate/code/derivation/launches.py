@@ -107,7 +107,7 @@ def reductions() -> None:
     rows, width = 8 * K, 2000
     table = zeros("f32", rows * width), drawn("f32", rows * width)
     add("softmax", "softmax_online", rows // 4, (32, 4), *table, width)
-    add("softmax", "../triton/softmax.ptx", rows, 256, *table, width, 0, 0, shared=32)
+    add("softmax", "softmax.ptx", rows, 256, *table, width, 0, 0, shared=32)
     for block in (32, 256, 1024):
         add("layer_norm", "layer_norm", rows, block, *table, drawn("f32", width), width)
 
@@ -144,9 +144,9 @@ def halves() -> None:
         tiles = n // 128, n // 128
         for pitch in (32, 40) if job == "product_f16" else (40,):
             add(job, f"product_pipelined<{pitch}>", tiles, 256, *args, shared=3 * 256 * pitch * 2)
-        add(job, "../triton/matmul_sm80.ptx", tiles, 128, zeros("f16", n * n), *factors, n, 0, 0, shared=48 * K)
+        add(job, "matmul_sm80.ptx", tiles, 128, zeros("f16", n * n), *factors, n, 0, 0, shared=48 * K)
     for job, n in [("add_relu", 16 * M), ("add_relu_l2", 2 * M)]:
-        add(job, "../triton/add_relu.ptx", n // K, 128, zeros("f32", n), drawn("f32", n), drawn("f32", n), n, 0, 0)
+        add(job, "add_relu.ptx", n // K, 128, zeros("f32", n), drawn("f32", n), drawn("f32", n), n, 0, 0)
 
 
 def arithmetic() -> None:
