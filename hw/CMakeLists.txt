@@ -19,8 +19,8 @@ gpusim_layer(hw USES io SOURCES ${embedded_kernels} EXCLUDE main.c
 if(CUDA_cupti_LIBRARY)
   get_filename_component(cupti_folder ${CUDA_cupti_LIBRARY} DIRECTORY)
   target_include_directories(gpusim_hw SYSTEM PUBLIC ${CUDAToolkit_CUPTI_INCLUDE_DIR})
-  target_compile_definitions(gpusim_hw PRIVATE GS_CUPTI_FOLDER="${cupti_folder}"
-                                               GS_CUPTI_NAME="libcupti.so.${CUDAToolkit_VERSION_MAJOR}")
+  set(GPUSIM_CUPTI_NAME libcupti.so.${CUDAToolkit_VERSION_MAJOR} CACHE INTERNAL "")
+  target_compile_definitions(gpusim_hw PRIVATE GS_CUPTI_FOLDER="${cupti_folder}" GS_CUPTI_NAME="${GPUSIM_CUPTI_NAME}")
 endif()
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.c)

@@ -12,7 +12,7 @@ if(CUDA_cupti_LIBRARY)
   target_sources(fake_driver PRIVATE hw/fake_cupti.c)
   target_compile_definitions(fake_driver PRIVATE HAS_CUPTI)
   add_custom_command(TARGET fake_driver POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink libcuda.so.1
-                     $<TARGET_FILE_DIR:fake_driver>/libcupti.so.${CUDAToolkit_VERSION_MAJOR})
+                     $<TARGET_FILE_DIR:fake_driver>/${GPUSIM_CUPTI_NAME})
 endif()
 
 foreach(name kernel_spec_test raw_results_test)
