@@ -42,7 +42,7 @@ static bool choose_device(gs_document *description, const gs_benchmark_options *
 const char *gs_store_scenario(gs_benchmark *benchmark, gs_measurement *measurement) {
     if (!benchmark->description)
         return "";
-    if (benchmark->results)
+    if (benchmark->results && !benchmark->results->failed)
         gs_store_code(measurement, benchmark->description, benchmark->model, &benchmark->uses,
                       benchmark->results->kernels);
     gs_text_stream gathered;
@@ -69,6 +69,19 @@ static bool load_model(gs_benchmark *benchmark, const char *path, const gs_bench
     return benchmark->model != NULL;
 }
 
+// A measurement keeps two digits for each byte, and must leave room for its other cases.
+static bool check_arrays(const gs_kernel *kernel, gs_error *error) {
+    const gs_arguments *arguments = &kernel->code->arguments;
+    size_t bytes = 0, most = GS_MAX_MEASUREMENT_BYTES / 4;
+    for (int i = 0; i < arguments->buffer_count; i++)
+        bytes += arguments->buffers[i].fill == GS_FILL_DATA ? gs_buffer_bytes(&arguments->buffers[i]) : 0;
+    return bytes <= most ||
+           gs_fail_at(error, kernel->place,
+                      "a measurement can keep %zu MiB of a kernel's .npy files, and '%s' has more; use a "
+                      "uniform fill where the values decide no address or branch",
+                      most >> 20, kernel->name);
+}
+
 static int add_code(gs_benchmark *benchmark, const gs_kernel *kernel, gs_binaries *binaries) {
     benchmark->has_code = true;
     if (benchmark->results->blocks)
@@ -86,6 +99,8 @@ bool gs_plan_kernels(gs_benchmark *benchmark, int64_t l2_size, gs_binaries *bina
         const gs_kernel *kernel = &benchmark->model->kernels.items[i];
         gs_kernel_spec *spec = &benchmark->specs[i];
         if (kernel->code) {
+            if (!check_arrays(kernel, error))
+                return false;
             spec->shared_bytes = kernel->code->dynamic_shared;
             benchmark->binaries[i] = add_code(benchmark, kernel, binaries);
             continue;

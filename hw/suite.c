@@ -34,8 +34,6 @@ static gs_measured_case case_named_after(const char *path, gs_arena *arena) {
 static void finish_case(suite *all, gs_benchmark *benchmark, const gs_error *failure) {
     gs_measurement *measurement = all->measurement;
     gs_measured_case *measured = &measurement->cases.items[benchmark - all->benchmarks];
-    measured->scenario = gs_store_scenario(benchmark, measurement);
-    measured->whole = measurement;
     if (benchmark->results) {
         if (failure)
             gs_record_failure(benchmark->results, failure);
@@ -43,6 +41,8 @@ static void finish_case(suite *all, gs_benchmark *benchmark, const gs_error *fai
     } else if (failure) {
         measured->failure = gs_arena_format(&measurement->arena, "%s", failure->message);
     }
+    measured->scenario = gs_store_scenario(benchmark, measurement);
+    measured->whole = measurement;
     gs_benchmark_release(benchmark);
     gs_report_progress(all->options->listener, measured->name,
                        (double)++all->finished / (double)measurement->cases.count);

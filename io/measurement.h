@@ -7,6 +7,7 @@
 enum {
     GS_MEASUREMENT_FORMAT = 1
 };
+#define GS_MAX_MEASUREMENT_BYTES ((size_t)512 << 20) // unpacked
 
 typedef struct gs_timed_block {
     int sm;

@@ -8,7 +8,6 @@
 #include "io/json_tree.h"
 #include "io/measurement_fields.h"
 
-#define MAX_FILE_BYTES ((size_t)512 << 20)
 #define MAX_NANOSECONDS ((double)GS_MAX_TIME / (double)GS_NS)
 #define MAX_WHOLE 0x1p53
 
@@ -156,15 +155,15 @@ static char *read_text(const char *path, gs_error *error) {
     size_t total = 0, taken = 0;
     gs_text_stream gathered;
     FILE *memory = gs_text_stream_open(&gathered);
-    for (const char *chunk; total <= MAX_FILE_BYTES && (chunk = gs_input_chunk(input, &taken));
+    for (const char *chunk; total <= GS_MAX_MEASUREMENT_BYTES && (chunk = gs_input_chunk(input, &taken));
          total += taken)
         fwrite(chunk, 1, taken, memory);
     char *text = gs_text_stream_close(&gathered);
-    bool whole = total <= MAX_FILE_BYTES
+    bool whole = total <= GS_MAX_MEASUREMENT_BYTES
                      ? gs_input_check(input, error)
                      : gs_fail_at(error, (gs_place){.file = path},
                                   "more than the limit of %zu MiB; measure fewer blocks in one file",
-                                  MAX_FILE_BYTES >> 20);
+                                  GS_MAX_MEASUREMENT_BYTES >> 20);
     gs_input_close(input);
     if (whole)
         return text;

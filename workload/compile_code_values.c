@@ -168,6 +168,16 @@ static bool read_array(gs_code_reader *reader, const gs_node *node, gs_buffer *b
     return true;
 }
 
+static const void *make_bytes(const void *context, gs_cached *kept, gs_error *error) {
+    (void)error;
+    const char *digits = context;
+    uint8_t *bytes = gs_arena_allocate(&kept->arena, strlen(digits) / 2, 1);
+    for (size_t i = 0; digits[i]; i++)
+        bytes[i / 2] =
+            (uint8_t)(bytes[i / 2] << 4 | (digits[i] <= '9' ? digits[i] - '0' : (digits[i] & 7) + 9));
+    return bytes;
+}
+
 // The bytes themselves, as a measurement keeps those of a .npy file.
 static bool read_hex(gs_code_reader *reader, const gs_node *node, gs_buffer *buffer) {
     const char *digits = "";
@@ -178,12 +188,10 @@ static bool read_hex(gs_code_reader *reader, const gs_node *node, gs_buffer *buf
     if (!length || length != buffer->count * each || digits[strspn(digits, "0123456789abcdefABCDEF")])
         return gs_fail_at(reader->error, node->place,
                           "'hex' takes two hexadecimal digits for each byte of the buffer");
-    uint8_t *bytes = gs_arena_allocate(&reader->compiler->model->arena, length / 2, 1);
-    for (int64_t i = 0; i < length; i++)
-        bytes[i / 2] =
-            (uint8_t)(bytes[i / 2] << 4 | (digits[i] <= '9' ? digits[i] - '0' : (digits[i] & 7) + 9));
+    gs_cache_key key = {0};
+    gs_add_text_to_key(&key, digits);
     buffer->fill = GS_FILL_DATA;
-    buffer->data = bytes;
+    buffer->data = gs_make_once(reader->cache, &key, make_bytes, digits, reader->error);
     return true;
 }
 
