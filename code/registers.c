@@ -1,13 +1,9 @@
 #include "code/registers.h"
 
-#include <math.h>
 #include <string.h>
 
-// Fitted to what ptxas gives (tests/registers/compare.py).
-#define FIXED_REGISTERS 6.0
-#define REGISTERS_PER_LIVE_WORD 1.0
-
 enum {
+    FIXED_REGISTERS = 6, // beside the live values; validate/code/registers.py compares the sum with ptxas
     MOST_SET_WORDS = 1 << 22, // beyond which a function is taken to need all the registers there are
     MOST_REGISTERS = 255,
     MOST_PASSES = 64,
@@ -22,15 +18,14 @@ typedef struct liveness {
     int walk, bit_count; // the latter of the function in hand
 } liveness;
 
-// A parameter is read from the constant bank, and what is the same in a whole warp lives in uniform
-// registers.
-static bool is_uniform(const gs_ptx_instruction *instruction, const bool *uniform) {
+// ptxas reads a parameter, a constant or a special register again where it needs it.
+static bool is_remade(const gs_ptx_instruction *instruction, const bool *remade) {
     if (instruction->access != GS_PTX_NO_ACCESS && instruction->space != GS_PTX_PARAMETER)
         return false;
     bool copies = instruction->access != GS_PTX_NO_ACCESS || !strncmp(instruction->mnemonic, "mov", 3) ||
                   !strncmp(instruction->mnemonic, "cvta", 4);
     for (int i = 0; copies && i < instruction->source_count; i++)
-        copies = instruction->sources[i].kind != GS_PTX_REGISTER || uniform[instruction->sources[i].index];
+        copies = instruction->sources[i].kind != GS_PTX_REGISTER || remade[instruction->sources[i].index];
     return copies;
 }
 
@@ -38,21 +33,21 @@ static void weigh_registers(liveness *live) {
     const gs_ptx_module *module = live->module;
     size_t count = module->register_bits.count;
     int *definitions = GS_NEW(int, count);
-    bool *uniform = GS_NEW(bool, count);
+    bool *remade = GS_NEW(bool, count);
     const gs_ptx_instruction *first = module->instructions.items;
     for (size_t i = 0; i < module->instructions.count; i++)
         for (int result = 0; result < first[i].result_count; result++)
             definitions[first[i].results[result]]++;
     for (size_t i = 0; i < module->instructions.count; i++)
         for (int result = 0; result < first[i].result_count; result++)
-            uniform[first[i].results[result]] =
-                definitions[first[i].results[result]] == 1 && is_uniform(&first[i], uniform);
+            remade[first[i].results[result]] =
+                definitions[first[i].results[result]] == 1 && is_remade(&first[i], remade);
     for (size_t i = 0; i < count; i++) {
         int bits = module->register_bits.items[i];
-        live->words[i] = bits == 1 || uniform[i] ? 0 : (uint8_t)((bits + 31) / 32);
+        live->words[i] = bits == 1 || remade[i] ? 0 : (uint8_t)((bits + 31) / 32);
     }
     gs_free(definitions);
-    gs_free(uniform);
+    gs_free(remade);
 }
 
 static bool is_live(const liveness *live, int index) {
@@ -146,13 +141,13 @@ int gs_estimate_registers(const gs_ptx_module *module, int entry, int *pressure)
     weigh_registers(&live);
     int *reached = gs_arena_allocate(&arena, module->functions.count, sizeof *reached);
     int reached_count = gs_ptx_reach(module, entry, reached);
-    int most = (int)FIXED_REGISTERS;
+    int most = FIXED_REGISTERS;
     for (int i = 0; i < reached_count; i++) {
         const gs_ptx_function *function = &module->functions.items[reached[i]];
         int *own = pressure + function->first_block;
         find_live_words(&live, function, own);
         for (int block = 0; block < function->block_count; block++) {
-            own[block] = (int)lround(FIXED_REGISTERS + REGISTERS_PER_LIVE_WORD * own[block]);
+            own[block] += FIXED_REGISTERS;
             most = GS_MAX(most, own[block]);
         }
     }
