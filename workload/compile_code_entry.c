@@ -160,9 +160,9 @@ static bool fail_to_choose(gs_code_reader *reader, const code_request *request, 
     gs_place place = node ? node->place : request->place;
     const char *file = request->source.file.name;
     const char *list = gs_list_entries(reader->compiled->module, matches ? written : NULL, &reader->scratch);
-    const char *hint = request->language == GS_LANGUAGE_CUDA
-                           ? "; for a template, give its arguments, as in 'scale<float>'"
-                           : "";
+    const char *hint =
+        request->language == GS_LANGUAGE_CUDA ? "; a template needs its arguments, as in 'name<float>'" : "";
+    bool is_bare = written && !strchr(written, '<');
     if (!*list)
         return gs_fail_at(reader->error, place, "%.200s has no kernel%s", file, hint);
     if (!written)
@@ -172,7 +172,7 @@ static bool fail_to_choose(gs_code_reader *reader, const code_request *request, 
         return gs_fail_at(reader->error, place, "'%.200s' fits several kernels; choose one: %s", written,
                           list);
     return gs_fail_at(reader->error, place, "%.200s has no kernel '%.200s', only %s%s", file, written, list,
-                      strchr(written, '<') ? "" : hint);
+                      is_bare ? hint : "");
 }
 
 static bool choose_entry(gs_code_reader *reader, code_request *request, const char *written, bool any) {
@@ -181,7 +181,8 @@ static bool choose_entry(gs_code_reader *reader, code_request *request, const ch
         const char *list = gs_list_entries(reader->compiled->module, NULL, &reader->scratch);
         request->source.instance = written;
         if (!open_module(reader, request))
-            return *list ? gs_fail(reader->error, "%.700s\nIts kernels are %s", reader->error->message, list)
+            return *list ? gs_fail(reader->error, "%.700s; the file's kernels are %s", reader->error->message,
+                                   list)
                          : false;
         const char *symbol = reader->compiled->ptx.instance_symbol;
         matches = symbol ? gs_match_entry(reader->compiled->module, symbol, &entry) : 0;

@@ -172,12 +172,12 @@ static void remember_shape(gs_document *document, gs_node *kernel, gs_kernel_key
         gs_add_text(document, measured, gs_launch_keys[key], defaults[key]);
 }
 
-// A fixed grid that becomes `auto` keeps its threads, whatever the block becomes later.
+// A definition's fixed grid that becomes `auto` keeps its threads, whatever the block becomes later.
 static void remember_threads(gs_document *document, gs_node *kernel) {
     const gs_node *grid = gs_node_get(kernel, "grid"), *block = gs_node_get(kernel, "block");
     int64_t blocks[3], threads[3];
     gs_error ignored; // compilation will tell
-    if (!grid || !block || gs_node_get(kernel, "items") ||
+    if (!kernel->key || !grid || !block || gs_node_get(kernel, "items") ||
         !gs_read_sizes(grid, GS_KEY_GRID, blocks, &ignored) ||
         !gs_read_sizes(block, GS_KEY_BLOCK, threads, &ignored))
         return;

@@ -48,6 +48,8 @@ static void keep_threads(const struct argp_state *state, sweep_options *options)
             GS_PUSH(workload->settings, gs_arena_format(&workload->arena, "%.*sgrid=auto",
                                                         (int)(strlen(path) - strlen("block")), path));
     }
+    if (workload->kernel.grid && !workload->kernel.block)
+        argp_error(state, "--keep-threads needs the --block that goes with --grid; add it, or use --items");
     if (workload->settings.count == before)
         argp_error(state, "--keep-threads goes with a --vary of a kernel's block");
 }

@@ -87,7 +87,8 @@ typedef struct gpusim_devices_args {
 
 GPUSIM_API gpusim_report *gpusim_command_devices(const gpusim_devices_args *args, gpusim_error *error);
 
-// Its YAML is the scenario, and its text says what was dropped from the traces or guessed.
+// Its YAML is the scenario, with the derived `work` in place of any `code`, and its text says what was
+// dropped from the traces or guessed.
 GPUSIM_API gpusim_report *gpusim_command_import(const gpusim_workload *workload, gpusim_error *error);
 
 typedef struct gpusim_validate_args {

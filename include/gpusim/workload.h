@@ -26,7 +26,8 @@ typedef struct gpusim_load_options {
     gpusim_without_profiler without_profiler;
 } gpusim_load_options;
 
-// From scenarios or profilers' traces. Several files become jobs.
+// From scenarios, profilers' traces, or .cu and .ptx files, whose launch gpusim_workload_set then gives with
+// "entry", "grid", "block" and "args". Several files become jobs.
 GPUSIM_API gpusim_workload *gpusim_workload_load(const char *const *paths, int count,
                                                  const gpusim_load_options *options, gpusim_error *error);
 // From the text of a scenario.

@@ -19,6 +19,7 @@
 #define WRAPPER "gpusim.cu"
 #define LINK "gpusim-folder-" // and a number: 0 for the source's, and then the include folders
 #define INSTANCE "gpusim_instance"
+#define MOST_ERRORS 4
 
 // What is kept of a compilation.
 enum {
@@ -80,7 +81,8 @@ static bool run_alone(compilation *job, const char *option, const char **output)
     bool ran = gs_run_tool(&job->nvcc, (const char *[]){option, NULL}, &workshop, &run, job->error);
     gs_close_workshop(&workshop);
     *output = run.messages;
-    return ran && (run.succeeded || gs_fail(job->error, "%s %s fails: %s", job->nvcc.path, option, *output));
+    return ran && (run.succeeded || gs_fail(job->error, "%s %s fails: %s", job->nvcc.path, option,
+                                            gs_errors_in(*output, MOST_ERRORS, &job->arena)));
 }
 
 // The newest that is no newer than the GPU's, or else the oldest.
@@ -218,22 +220,14 @@ static const char *restore_names(const compilation *job, const char *text, bool 
     return take_text(&restored, arena);
 }
 
-// From the first error on, since warnings may come before it.
 static bool fail_with_messages(compilation *job, const char *messages) {
-    const char *start = strstr(messages, "error");
-    start = start ? start : messages;
-    while (start > messages && start[-1] != '\n')
-        start--;
     const gs_cuda_source *source = job->source;
-    messages =
-        restore_names(job, gs_arena_trimmed(&job->arena, start, strchr(start, '\0')), false, &job->arena);
-    const char *tally = strstr(messages, " detected in the compilation of");
-    while (tally && tally > messages && *tally != '\n')
-        tally--;
-    return gs_fail(job->error, "nvcc cannot compile %.200s%s%.200s for sm_%d:\n%s",
-                   source->instance ? source->instance : "", source->instance ? " in " : "",
-                   source->file.name, job->architecture,
-                   gs_arena_trimmed(&job->arena, messages, tally ? tally : strchr(messages, '\0')));
+    const char *errors = gs_errors_in(restore_names(job, messages, false, &job->arena),
+                                      source->instance ? 1 : MOST_ERRORS, &job->arena);
+    if (source->instance)
+        return gs_fail(job->error, "nvcc cannot instantiate %.200s: %s", source->instance, errors);
+    return gs_fail(job->error, "nvcc cannot compile %.200s for sm_%d: %s", source->file.name,
+                   job->architecture, errors);
 }
 
 static bool compile_in(compilation *job, const gs_workshop *workshop) {

@@ -179,3 +179,20 @@ bool gs_run_tool(const gs_tool *tool, const char *const *arguments, const gs_wor
     gs_free(messages);
     return ran;
 }
+
+const char *gs_errors_in(const char *messages, int most, gs_arena *arena) {
+    const char *errors = "";
+    char *rest = gs_arena_text(arena, messages, strlen(messages));
+    bool begun = !strstr(messages, "error") && !strstr(messages, "fatal");
+    for (const char *line; most && (line = strsep(&rest, "\n"));) {
+        bool is_quoted = !*line || (*line == ' ' && !strstr(line, "instantiation of"));
+        bool is_error = !is_quoted && (strstr(line, "error") || strstr(line, "fatal"));
+        begun |= is_error;
+        if (!begun || is_quoted || strstr(line, " detected in the compilation of") ||
+            strstr(line, "compilation terminated") || strstr(line, "Remark: "))
+            continue;
+        errors = gs_arena_format(arena, "%s%s%s", errors, *errors ? "; " : "", line + strspn(line, " "));
+        most--;
+    }
+    return errors;
+}

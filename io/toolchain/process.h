@@ -35,3 +35,7 @@ typedef struct gs_tool_run {
 // killed or takes too long.
 bool gs_run_tool(const gs_tool *tool, const char *const *arguments, const gs_workshop *workshop,
                  gs_tool_run *run, gs_error *error);
+
+// The `most` messages of a tool from its first error on, as one line, without the source lines that it
+// quotes.
+const char *gs_errors_in(const char *messages, int most, gs_arena *arena);

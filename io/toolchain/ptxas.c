@@ -24,7 +24,7 @@ static const char *target_of(const char *ptx, gs_arena *arena) {
 // ptxas may lack the architecture, or be older than the PTX, and neither is a fault of the code.
 static bool is_mismatch(const char *messages) {
     return strstr(messages, "is not defined for option") || strstr(messages, "Unsupported .version") ||
-           strstr(messages, ".target");
+           strstr(messages, "specified by .target") || strstr(messages, "cannot be compiled");
 }
 
 // For the GPU's architecture, else the PTX's own, else the oldest. `answer` gets that and the report.
@@ -47,8 +47,8 @@ static bool try_architectures(const gs_tool *tool, const gs_workshop *workshop, 
             return true;
         }
         if (!is_mismatch(run.messages))
-            return gs_fail(error, "ptxas refuses it for sm_%s:\n%s", *candidates,
-                           gs_arena_trimmed(workshop->arena, run.messages, strchr(run.messages, '\0')));
+            return gs_fail(error, "ptxas refuses it for sm_%s: %s", *candidates,
+                           gs_errors_in(run.messages, 2, workshop->arena));
     }
     return true;
 }

@@ -20,7 +20,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_require(description || *error.message, "a refusal has a message");
     if (description) {
         gs_add_text(description, description->root, "device", "a100");
-        gs_add_text(description, gs_node_get(gs_node_get(description->root, "kernels")->first, "code"), "ptx", ptx);
+        gs_add_text(description, gs_node_get(gs_node_get(description->root, "kernels")->first, "code"), "ptx",
+                    ptx);
         fuzz_description(description);
     }
     gs_document_free(description);

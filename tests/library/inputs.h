@@ -8,6 +8,7 @@
 #define TRACES GPUSIM_SOURCE_DIR "/tests/traces/"
 #define TRACE TRACES "h100-sxm/two_streams.json.gz"
 #define FACTS GPUSIM_SOURCE_DIR "/tests/fixtures/facts/"
+#define CODE GPUSIM_SOURCE_DIR "/tests/fixtures/code/"
 #define STORED GPUSIM_SOURCE_DIR "/tests/releases/format-1/"
 
 #define ARGS(type, ...) (&(type){.size = sizeof(type), __VA_ARGS__})

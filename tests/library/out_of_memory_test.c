@@ -2,6 +2,7 @@
 // descriptor or file behind. A sample of allocations is tried; GPUSIM_FAILURES=N tries up to N in each test.
 #include <fcntl.h>
 #include <glob.h>
+#include <limits.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
@@ -266,6 +267,24 @@ static void commands_that_simulate(void **state) {
     gpusim_workload_free(workload);
 }
 
+static uint64_t import_loaded(const void *workload, gpusim_error *error) {
+    return hash_and_free(gpusim_command_import(workload, error), GPUSIM_YAML, error);
+}
+
+static void a_kernels_code(void **state) {
+    (void)state;
+    char folder[PATH_MAX];
+    setenv("XDG_CACHE_HOME", getcwd(folder, sizeof folder), 1);
+    gpusim_workload *workload = gpusim_workload_parse(
+        "{device: t4, program: [{launch: tail}], kernels: {tail: {items: 1024, block: 256, code: {file: "
+        "'" CODE "kernels.ptx', entry: scale, args: [{buffer: f32, count: 1024}, {buffer: f32, count: 1024}, "
+                 "2, 1024]}}}}",
+        NULL);
+    fail_everywhere_on("3", sweep, workload);
+    fail_everywhere(import_loaded, workload);
+    gpusim_workload_free(workload);
+}
+
 static uint64_t show_in_each_format(const void *report, gpusim_error *error) {
     uint64_t text = hash_of_text(gpusim_report_render(report, GPUSIM_TEXT, NULL, error));
     uint64_t trace = text ? hash_of_text(gpusim_report_render(report, GPUSIM_PERFETTO, NULL, error)) : 0;
@@ -315,6 +334,7 @@ int main(void) {
         scratch_test(each_kind_of_file),
         scratch_test(a_model_with_callbacks),
         scratch_test(commands_that_simulate),
+        scratch_test(a_kernels_code),
         scratch_test(views_of_a_run),
         scratch_test(other_commands),
     };

@@ -12,8 +12,8 @@ typedef struct kernel {
     const char *symbol, *parameters;
 } kernel;
 
-static const kernel mixed = {"_Z1kPfifbmd",
-                             ".param .u64 a, .param .u32 b, .param .f32 c, .param .u8 d, .param .u64 e, .param .f64 f"};
+static const kernel mixed = {
+    "_Z1kPfifbmd", ".param .u64 a, .param .u32 b, .param .f32 c, .param .u8 d, .param .u64 e, .param .f64 f"};
 static const kernel pointer = {"_Z1kPKi", ".param .u64 a"};
 static const kernel plain = {"k", ".param .u32 a, .param .b32 b"};
 static const kernel record = {"_Z1k6Record", ".param .align 8 .b8 a[40]"};
@@ -57,8 +57,8 @@ static void numbers_take_the_types_of_their_parameters(void **state) {
 
 static void structs_are_laid_out_as_in_c(void **state) {
     (void)state;
-    gs_model *model = compile_text(scenario_of(
-        record, "[[{u8: 7}, [{i16: -2}, {buffer: f32, count: 4}, {u8: 9}], {f32: 1}]]"));
+    gs_model *model = compile_text(
+        scenario_of(record, "[[{u8: 7}, [{i16: -2}, {buffer: f32, count: 4}, {u8: 9}], {f32: 1}]]"));
     assert_int_equal(bits_at(model, 0, 8), 7);
     assert_int_equal(bits_at(model, 8, 8), 0xfffe);
     assert_int_equal(arguments_of(model)->buffers[0].parameter_offset, 16);

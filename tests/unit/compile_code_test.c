@@ -35,7 +35,8 @@ static void the_shape_follows_the_code_and_the_device(void **state) {
 
 static void a_grid_that_becomes_auto_keeps_its_threads(void **state) {
     (void)state;
-    gs_model *model = COMPILE_WITH(ONE("grid: [16, 16], block: [16, 16], " BRIGHTEN), "grid=auto", "block=64x2");
+    gs_model *model =
+        COMPILE_WITH(ONE("grid: [16, 16], block: [16, 16], " BRIGHTEN), "grid=auto", "block=64x2");
     assert_memory_equal(model->kernels.items[0].grid, ((int[]){4, 128, 1}), sizeof(int[3]));
     gs_model_free(model);
     model = COMPILE_WITH(ONE("items: 65536, block: 256, " SCALE), "kernels.k.block=96");
@@ -57,14 +58,17 @@ static void what_cannot_hold_is_refused(void **state) {
     };
     for (size_t i = 0; i < GS_COUNT_OF(cases); i++)
         assert_refused(ONE("grid: 4, block: 64, " CLEAR), cases[i][0], cases[i][1]);
-    assert_refused(ONE("grid: 256, block: 256, persistent: true, " SCALE), "device=h100-sxm", "neither reads gridDim.x");
-    assert_refused(ONE("grid: 1, block: 32, code: {file: k.cu, define: {'-G': 1}}"), NULL, "no name for a macro");
-    assert_refused(ONE("grid: 1, block: 32, code: {file: k.cu, define: {A: \"1\\n#error\"}}"), NULL, "one line");
+    assert_refused(ONE("grid: 256, block: 256, persistent: true, " SCALE), "device=h100-sxm",
+                   "neither reads gridDim.x");
+    assert_refused(ONE("grid: 1, block: 32, code: {file: k.cu, define: {'-G': 1}}"), NULL,
+                   "no name for a macro");
+    assert_refused(ONE("grid: 1, block: 32, code: {file: k.cu, define: {A: \"1\\n#error\"}}"), NULL,
+                   "one line");
 }
 
-#define TRITON_PTX \
-    ".version 8.0\n.target sm_80\n.address_size 64\n.extern .shared .align 16 .b8 global_smem[];\n" \
-    ".entry k(.param .u32 count, .param .u64 scratch)\n.reqntid 128\n" \
+#define TRITON_PTX                                                                                           \
+    ".version 8.0\n.target sm_80\n.address_size 64\n.extern .shared .align 16 .b8 global_smem[];\n"          \
+    ".entry k(.param .u32 count, .param .u64 scratch)\n.reqntid 128\n"                                       \
     "{\n.reg .b32 %r<3>;\nmov.u32 %r1, global_smem;\nredux.sync.add.u32 %r2, %r1, -1;\nret;\n}\n"
 
 static void triton_needs_no_block_scratch_or_size(void **state) {
@@ -85,7 +89,8 @@ static const char program[] =
     "device: a100\npartitions: {few: 16}\nstreams: {side: {partition: few}}\n"
     "kernels: {a: {grid: 256, block: 256, cache: cold, " SCALE "}, a_2: {grid: 40, block: 64, " CLEAR "}, "
     "unused: {" CLEAR "}}\n"
-    "program: [{launch: a}, {launch: a, grid: 8, code: {dynamic_shared: 1KiB}}, {launch: a_2, stream: side},\n"
+    "program: [{launch: a}, {launch: a, grid: 8, code: {dynamic_shared: 1KiB}}, {launch: a_2, stream: "
+    "side},\n"
     "  {repeat: 2, steps: [{launch: a_2, block_time: 3us}, {launch: a_2}]}]";
 
 static gs_time span_of(const gs_document *description) {
@@ -121,7 +126,8 @@ static void compilations_share_what_was_derived(void **state) {
     gs_caching_loader_free(loader);
     for (int i = 0; i < 3; i++)
         assert_int_equal(first->kernels.items[i].code->derived.deciding_loads ==
-                             second->kernels.items[i].code->derived.deciding_loads, i < 2);
+                             second->kernels.items[i].code->derived.deciding_loads,
+                         i < 2);
     gs_model_free(first);
     assert_contains(second->kernels.items[0].code->ptx, ".entry");
     gs_model_free(second);

@@ -3,15 +3,15 @@
 #include "support/check.h"
 
 static gs_ptx_function functions[] = {
-    {"_Z5priceIfEvPT_", true},                      // 0: price<float>(float*)
-    {"_Z5priceIdEvPT_", true},                      // 1
-    {"_ZN2ns4tileIjLj32ELb1EEEvPKT_", true},        // 2: ns::tile<unsigned int, 32u, true>(unsigned int const*)
-    {"_Z3addPfi", true},                            // 3
-    {"_Z3addPdl", true},                            // 4
-    {"plain", true},                                // 5
-    {"_ZN2ns5plainEv", true},                       // 6
-    {"_ZN12_GLOBAL__N_16hiddenEPh", true},          // 7
-    {"_Z4modeIL4Mode1ELc65EEvv", true},             // 8: mode<(Mode)1, (char)65>()
+    {"_Z5priceIfEvPT_", true},               // 0: price<float>(float*)
+    {"_Z5priceIdEvPT_", true},               // 1
+    {"_ZN2ns4tileIjLj32ELb1EEEvPKT_", true}, // 2: ns::tile<unsigned int, 32u, true>(unsigned int const*)
+    {"_Z3addPfi", true},                     // 3
+    {"_Z3addPdl", true},                     // 4
+    {"plain", true},                         // 5
+    {"_ZN2ns5plainEv", true},                // 6
+    {"_ZN12_GLOBAL__N_16hiddenEPh", true},   // 7
+    {"_Z4modeIL4Mode1ELc65EEvv", true},      // 8: mode<(Mode)1, (char)65>()
     {"_Z6helperv", false},
 };
 static const gs_ptx_module module = {.functions = {functions, GS_COUNT_OF(functions)}};
@@ -43,8 +43,9 @@ static void names_are_found_however_they_are_spelled(void **state) {
 
 static void other_names_fit_none_or_several(void **state) {
     (void)state;
-    static const char *const wrong[] = {"pric", "rice", "price<int>", "helper", "s::tile", "tile<int, 32, true>",
-                                        "add(int)", "(", "<", "const"};
+    static const char *const wrong[] = {
+        "pric",     "rice", "price<int>", "helper", "s::tile", "tile<int, 32, true>",
+        "add(int)", "(",    "<",          "const"};
     int entry = 0;
     for (size_t i = 0; i < GS_COUNT_OF(wrong); i++)
         assert_int_equal(gs_match_entry(&module, wrong[i], &entry), 0);
@@ -58,8 +59,9 @@ static void other_names_fit_none_or_several(void **state) {
 static void only_a_name_with_template_arguments_reaches_the_compiler(void **state) {
     (void)state;
     assert_true(gs_is_template_instance("ns::k<unsigned long *, pair<int, Mode::fast>, -3>"));
-    static const char *const others[] = {"k", "<int>", "k<int", "k<int>>", "k<int>, x<int>", "k<int>; int x<1>",
-                                         "k<f()>", "k<1\n#error\n>", "k<1/*>", "k<\"a\">"};
+    static const char *const others[] = {
+        "k",      "<int>",          "k<int",  "k<int>>", "k<int>, x<int>", "k<int>; int x<1>",
+        "k<f()>", "k<1\n#error\n>", "k<1/*>", "k<\"a\">"};
     for (size_t i = 0; i < GS_COUNT_OF(others); i++)
         assert_false(gs_is_template_instance(others[i]));
 }

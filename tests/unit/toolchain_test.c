@@ -11,11 +11,12 @@
 #include "support/scratch.h"
 
 // Counts its compilations, and gives the source and one header as the PTX.
-static const char fake_nvcc[] = "#!/bin/sh\n"
-                                "[ $1 = --list-gpu-code ] && echo sm_75 sm_90 sm_80 && exit\n"
-                                "printf x >> \"$XDG_CACHE_HOME/../runs\"\n"
-                                "{ echo \"$@\"; cat gpusim-folder-0/k.cu gpusim-folder-0/k.h; } > kernel.ptx\n"
-                                "printf 'kernel.ptx : gpusim.cu \\\\\\n  gpusim-folder-0/k.h\\n' > inputs.d\n";
+static const char fake_nvcc[] =
+    "#!/bin/sh\n"
+    "[ $1 = --list-gpu-code ] && echo sm_75 sm_90 sm_80 && exit\n"
+    "printf x >> \"$XDG_CACHE_HOME/../runs\"\n"
+    "{ echo \"$@\"; cat gpusim-folder-0/k.cu gpusim-folder-0/k.h; } > kernel.ptx\n"
+    "printf 'kernel.ptx : gpusim.cu \\\\\\n  gpusim-folder-0/k.h\\n' > inputs.d\n";
 
 static gs_arena arena;
 static const char *usual_path;
@@ -125,7 +126,7 @@ static void the_compilers_complaints_are_shown(void **state) {
     (void)state;
     need("nvcc");
     write_file("k.cu", "__global__ void k() {\n missing(); }\n");
-    assert_contains(compile((gs_cuda_source){0}), "\nk.cu(2): error: identifier \"missing\" is undefined");
+    assert_contains(compile((gs_cuda_source){0}), ": k.cu(2): error: identifier \"missing\" is undefined");
     write_file("k.cu", "#define TILE 16\n");
     assert_contains(compile((gs_cuda_source){.defines = &(gs_define){"TILE", "32"}, .define_count = 1}),
                     "k.cu defines TILE itself");
