@@ -278,7 +278,7 @@ static void a_kernels_code(void **state) {
     gpusim_workload *workload = gpusim_workload_parse(
         "{device: t4, program: [{launch: tail}], kernels: {tail: {items: 1024, block: 256, code: {file: "
         "'" CODE "kernels.ptx', entry: scale, args: [{buffer: f32, count: 1024}, {buffer: f32, count: 1024}, "
-                 "2, 1024]}}}}",
+        "2, 1024]}}}}",
         NULL);
     fail_everywhere_on("3", sweep, workload);
     fail_everywhere(import_loaded, workload);
