@@ -1,6 +1,7 @@
 // nvcc hands its arguments on to a shell, so it gets no text of the user's. It compiles a file of our own,
 // which holds the defines and includes the source, and it reaches the user's folders through links with fixed
 // names.
+#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
@@ -213,7 +214,10 @@ static const char *restore_names(const compilation *job, const char *text, bool 
         bool is_link = folder >= 0 && folder < job->folder_count && *rest == '/';
         fwrite(text, 1, (is_link ? start : rest) - text, stream);
         for (const char *at = is_link ? job->folders[folder].name : ""; *at; at++)
-            fputc(in_ptx && strchr("\"\\\r\n", *at) ? '_' : *at, stream);
+            if (in_ptx && (!isascii(*at) || !isprint(*at) || strchr("\"\\", *at)))
+                fprintf(stream, "\\%03o", (unsigned char)*at);
+            else
+                fputc(*at, stream);
         text = rest + is_link;
     }
     fputs(text, stream);

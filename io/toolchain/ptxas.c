@@ -21,10 +21,19 @@ static const char *target_of(const char *ptx, gs_arena *arena) {
     return "";
 }
 
+// ptxas refuses other characters even in comments.
+static const char *as_ascii(const char *ptx, gs_arena *arena) {
+    char *text = gs_arena_text(arena, ptx, strlen(ptx));
+    for (char *at = text; *at; at++)
+        if (!isascii(*at))
+            *at = '_';
+    return text;
+}
+
 // ptxas may lack the architecture, or be older than the PTX, and neither is a fault of the code.
 static bool is_mismatch(const char *messages) {
     return strstr(messages, "is not defined for option") || strstr(messages, "Unsupported .version") ||
-           strstr(messages, "specified by .target") || strstr(messages, "cannot be compiled");
+           strstr(messages, "specified by .target") || strstr(messages, "with .target 'sm_");
 }
 
 // For the GPU's architecture, else the PTX's own, else the oldest. `answer` gets that and the report.
@@ -69,7 +78,7 @@ bool gs_run_ptxas(const char *ptx, int architecture, int most_registers, gs_aren
         gs_workshop workshop;
         if (!gs_open_workshop(&workshop, arena, error))
             return false;
-        bool answered = gs_put_in_workshop(&workshop, "kernel.ptx", ptx, error) &&
+        bool answered = gs_put_in_workshop(&workshop, "kernel.ptx", as_ascii(ptx, arena), error) &&
                         try_architectures(&tool, &workshop, candidates, most_registers, answer, error);
         gs_close_workshop(&workshop);
         if (!answered)

@@ -110,7 +110,7 @@ static void names_and_defines_stay_text(void **state) {
     write_file(path, "\xEF\xBB\xBF#include <my header.h>\r\n"
                      "template <int N> __global__ void k(int *p) { *p = sizeof TEXT + MORE + N; }\r\n"
                      "int main() {}\r\n");
-    const char *ptx = compile((gs_cuda_source){.file = {path, gs_arena_format(&arena, "given/%s", file)},
+    const char *ptx = compile((gs_cuda_source){.file = {path, gs_arena_format(&arena, "givén/%s", file)},
                                                .folders = &(gs_user_path){folder, folder},
                                                .folder_count = 1,
                                                .defines = &(gs_define){"TEXT", "\"$(echo 1),`echo 2` -G\""},
@@ -118,7 +118,7 @@ static void names_and_defines_stay_text(void **state) {
                                                .instance = "k<300>"});
     assert_contains(ptx, ".entry _Z1kILi300EEvPi");
     assert_contains(ptx, ", 1322;");
-    assert_contains(ptx, "\"given/-o $HOME;.cu\"");
+    assert_contains(ptx, "\"giv\\303\\251n/-o $HOME;.cu\"");
     assert_null(strstr(ptx, "gpusim"));
 }
 
