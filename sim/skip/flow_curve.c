@@ -62,7 +62,6 @@ void gs_measure_flow(gs_chip *chip, const gs_grid *grid, double least, double mo
             break;
         split(&self, curve, worst, mean_items);
     }
-    curve->straight = curve->count == 3;
     curve->count = self.too_long ? 0 : curve->count;
     chip->setup->blocks_simulated += setup.blocks_simulated;
     gs_chip_free(self.chip);
@@ -81,8 +80,8 @@ gs_flow gs_mean_flow(const gs_flow_curve *curve, double from, double to) {
     if (left == last || high <= left[1].items)
         return flow_on_line(left, (low + high) / 2);
     gs_flow mean = {0};
-    for (double at = low, next; at < high; at = next, left++) {
-        next = left == last ? high : GS_MIN(left[1].items, high);
+    for (; left <= last && left->items < high; left++) {
+        double at = GS_MAX(left->items, low), next = GS_MIN(left[1].items, high);
         mean = gs_add_flow(mean, flow_on_line(left, (at + next) / 2), (next - at) / (high - low));
     }
     return mean;

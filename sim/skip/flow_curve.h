@@ -19,9 +19,8 @@ typedef struct gs_flow_point {
 } gs_flow_point;
 
 typedef struct gs_flow_curve {
-    int64_t arrival; // of its grid
-    int count;       // 0 if the flow could not be measured
-    bool straight;
+    int64_t arrival;                           // of its grid
+    int count;                                 // 0 if the flow could not be measured
     gs_flow_point points[GS_MOST_FLOW_POINTS]; // by items
 } gs_flow_curve;
 

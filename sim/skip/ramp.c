@@ -5,6 +5,7 @@
 
 #define MOST_MIXING_ERROR 2e-3
 enum {
+    MIXING_SAMPLES = 4093,
     LEAST_WAVES = 128, // fewer are simulated sooner than the curve is measured
     SETTLING_WAVES = 4 // after a skip, for the resident blocks to give way to those that belong there
 };
@@ -26,38 +27,13 @@ static bool may_cut_at(const gs_grid *grid, int64_t block) {
            GS_MOST_TAIL_ERROR * waves_of(grid) * mean;
 }
 
-// Where a steep ramp turns, short blocks run beside long ones, and so do not wait for dispatch as they would
-// in an even grid. Each turn may be off by the change over one wave.
-static bool is_gentle(const gs_grid *grid) {
-    const gs_work_layout *layout = &grid->plan.demand.layout;
-    const gs_block_weights *ramp = &layout->weights.given;
-    double change = 0, waves = waves_of(grid);
-    for (int i = 1; i < ramp->count; i++)
-        change += fabs(ramp->entries[i] - ramp->entries[i - 1]);
-    return change / fmax(waves / (ramp->count - 1), 1) <= MOST_MIXING_ERROR * waves * layout->mean_weight;
-}
-
-// Null if the grid cannot be skipped by it.
-static const gs_flow_curve *curve_of(gs_chip *chip, const gs_grid *grid) {
-    const gs_work_layout *layout = &grid->plan.demand.layout;
-    gs_flow_curve *curve = chip->skipper.flow_curve;
-    if (!curve || curve->arrival != grid->placement.candidate.arrival) {
-        if (!curve)
-            curve = chip->skipper.flow_curve = gs_arena_allocate(&chip->arena, 1, sizeof *curve);
-        gs_measure_flow(chip, grid, layout->items * layout->least_weight,
-                        (layout->items + (layout->longer_blocks > 0)) * layout->most_weight, curve);
-        if (!curve->straight && !is_gentle(grid))
-            curve->count = 0;
-    }
-    return curve->count ? curve : NULL;
-}
-
-// Sums the flow of the blocks from the next one up to `*end`, which it brings forward if they take longer
+// Sums the flow of the blocks from `first` up to `*end`, which it brings forward if they take longer
 // than `most_time`.
-static gs_flow flow_up_to(const gs_grid *grid, const gs_flow_curve *curve, double most_time, int64_t *end) {
+static gs_flow flow_up_to(const gs_grid *grid, const gs_flow_curve *curve, double most_time, int64_t first,
+                          int64_t *end) {
     const gs_work_layout *layout = &grid->plan.demand.layout;
     gs_flow sum = {0};
-    for (int64_t block = grid->placement.placed; block < *end;) {
+    for (int64_t block = first; block < *end;) {
         int64_t next = GS_MIN(gs_end_of_segment(&layout->weights, block), *end);
         next = block < layout->longer_blocks ? GS_MIN(next, layout->longer_blocks) : next;
         for (;; next = block + (next - block) / 2) {
@@ -77,6 +53,35 @@ static gs_flow flow_up_to(const gs_grid *grid, const gs_flow_curve *curve, doubl
     return sum;
 }
 
+// On a steep ramp, short blocks run beside long ones, and so do not wait for dispatch as they would in an
+// even grid. This is the share of its time that it would save if all within two waves had their mean length.
+static double gain_by_mixing(const gs_grid *grid, const gs_flow_curve *curve) {
+    int64_t length = 2 * grid->plan.dispatch.first_wave, room = grid->plan.demand.shape.blocks - length;
+    double apart = 0, mixed = 0;
+    for (int sample = 0; sample < MIXING_SAMPLES; sample++) {
+        int64_t first = (int64_t)((double)room * (sample + 0.5) / MIXING_SAMPLES), end = first + length;
+        double items = gs_items_of_blocks(&grid->plan.demand.layout, first, end) / (double)length;
+        apart += flow_up_to(grid, curve, INFINITY, first, &end).time;
+        mixed += gs_mean_flow(curve, items, items).time * (double)length;
+    }
+    return 1 - mixed / apart;
+}
+
+// Null if the grid cannot be skipped by it.
+static const gs_flow_curve *curve_of(gs_chip *chip, const gs_grid *grid) {
+    const gs_work_layout *layout = &grid->plan.demand.layout;
+    gs_flow_curve *curve = chip->skipper.flow_curve;
+    if (!curve || curve->arrival != grid->placement.candidate.arrival) {
+        if (!curve)
+            curve = chip->skipper.flow_curve = gs_arena_allocate(&chip->arena, 1, sizeof *curve);
+        gs_measure_flow(chip, grid, layout->items * layout->least_weight,
+                        (layout->items + (layout->longer_blocks > 0)) * layout->most_weight, curve);
+        if (curve->count && gain_by_mixing(grid, curve) > MOST_MIXING_ERROR)
+            curve->count = 0;
+    }
+    return curve->count ? curve : NULL;
+}
+
 void gs_skip_along_ramp(gs_chip *chip, gs_grid *grid, int64_t step, gs_time until) {
     int64_t first = grid->placement.placed, wave = grid->plan.dispatch.first_wave,
             end = grid->plan.demand.shape.blocks;
@@ -86,13 +91,13 @@ void gs_skip_along_ramp(gs_chip *chip, gs_grid *grid, int64_t step, gs_time unti
     if (!curve)
         return;
     double life = gs_mean_flow(curve, items_at(grid, first), items_at(grid, first)).time * (double)wave;
-    flow_up_to(grid, curve, (double)(until - chip->offset - chip->now) - 2 * life, &end);
+    flow_up_to(grid, curve, (double)(until - chip->offset - chip->now) - 2 * life, first, &end);
     end = first + (end - first - SETTLING_WAVES * wave) / step * step;
     while (end > first && !may_cut_at(grid, end))
         end -= step;
     if (end <= first)
         return;
-    gs_flow skipped = flow_up_to(grid, curve, INFINITY, &end);
+    gs_flow skipped = flow_up_to(grid, curve, INFINITY, first, &end);
     grid->placement.placed = end;
     grid->statistics.warp_time += skipped.warp_time;
     grid->statistics.sm_time += skipped.sm_time;
