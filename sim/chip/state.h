@@ -62,6 +62,11 @@ static inline int gs_even_share(const gs_grid *grid) {
     return (int)((grid->plan.dispatch.first_wave + grid->task.sm_count - 1) / grid->task.sm_count);
 }
 
+// The room that a block leaves may be of no use to the next, in a GPC or on a sub-partition.
+static inline bool gs_may_fragment(const gs_grid *grid) {
+    return grid->plan.demand.shape.cluster > 1 || grid->plan.dispatch.warps_over;
+}
+
 static inline bool gs_may_use(const gs_grid *grid, const gs_seat *seat) {
     return (unsigned)(seat->position - grid->task.first_sm) < (unsigned)grid->task.sm_count;
 }

@@ -4,6 +4,7 @@
 #include "sim/skip/flow_curve.h"
 
 #define MOST_MIXING_ERROR 2e-3
+#define MOST_SPREAD_IN_FRAGMENTS 0.25 // of the weights within two waves, over their mean
 enum {
     MIXING_SAMPLES = 4093,
     LEAST_WAVES = 128, // fewer are simulated sooner than the curve is measured
@@ -53,18 +54,22 @@ static gs_flow flow_up_to(const gs_grid *grid, const gs_flow_curve *curve, doubl
     return sum;
 }
 
-// On a steep ramp, short blocks run beside long ones, and so do not wait for dispatch as they would in an
-// even grid. This is the share of its time that it would save if all within two waves had their mean length.
-static double gain_by_mixing(const gs_grid *grid, const gs_flow_curve *curve) {
+// On a steep ramp, short blocks run beside long ones. They then do not wait for dispatch as they would in an
+// even grid, and may leave room that is of no use to the next. Both are judged on stretches of two waves.
+static bool flows_as_even_grids(const gs_grid *grid, const gs_flow_curve *curve) {
+    const gs_work_layout *layout = &grid->plan.demand.layout;
     int64_t length = 2 * grid->plan.dispatch.first_wave, room = grid->plan.demand.shape.blocks - length;
-    double apart = 0, mixed = 0;
+    double apart = 0, mixed = 0, spread = 0;
     for (int sample = 0; sample < MIXING_SAMPLES; sample++) {
         int64_t first = (int64_t)((double)room * (sample + 0.5) / MIXING_SAMPLES), end = first + length;
-        double items = gs_items_of_blocks(&grid->plan.demand.layout, first, end) / (double)length;
+        double items = gs_items_of_blocks(layout, first, end) / (double)length;
+        gs_weight_summary weights = gs_summarize_weights(&layout->weights, first, end);
         apart += flow_up_to(grid, curve, INFINITY, first, &end).time;
         mixed += gs_mean_flow(curve, items, items).time * (double)length;
+        spread += (weights.most - weights.least) / MIXING_SAMPLES;
     }
-    return 1 - mixed / apart;
+    return mixed >= (1 - MOST_MIXING_ERROR) * apart &&
+           !(gs_may_fragment(grid) && spread > MOST_SPREAD_IN_FRAGMENTS * layout->mean_weight);
 }
 
 // Null if the grid cannot be skipped by it.
@@ -76,7 +81,7 @@ static const gs_flow_curve *curve_of(gs_chip *chip, const gs_grid *grid) {
             curve = chip->skipper.flow_curve = gs_arena_allocate(&chip->arena, 1, sizeof *curve);
         gs_measure_flow(chip, grid, layout->items * layout->least_weight,
                         (layout->items + (layout->longer_blocks > 0)) * layout->most_weight, curve);
-        if (curve->count && gain_by_mixing(grid, curve) > MOST_MIXING_ERROR)
+        if (curve->count && !flows_as_even_grids(grid, curve))
             curve->count = 0;
     }
     return curve->count ? curve : NULL;

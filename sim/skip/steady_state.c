@@ -95,12 +95,10 @@ static bool outlasts_its_tail(const gs_grid *grid) {
     return pattern.longest - pattern.shortest <= GS_MOST_TAIL_ERROR * waves * pattern.mean;
 }
 
-// The room that a block leaves may be of no use to the next, in a GPC or on a sub-partition. Uneven blocks
-// then sort themselves slowly, and the rate drifts.
+// Uneven blocks that fragment the room sort themselves slowly, and the rate drifts.
 static bool fragments(const gs_grid *grid) {
     gs_work_pattern pattern = pattern_of(grid);
-    return pattern.longest > pattern.shortest &&
-           (grid->plan.demand.shape.cluster > 1 || grid->plan.dispatch.warps_over);
+    return pattern.longest > pattern.shortest && gs_may_fragment(grid);
 }
 
 // Until its longest blocks have come and gone, a window shows only a part of the flow. Blocks that outlast

@@ -126,6 +126,18 @@ static void weighted_grids_agree_with_exact(void **state) {
     compare_with_exact(weighted_grid, (programs + 1) / 2);
 }
 
+// Blocks of one warp on a ramp that changes much within each wave.
+static void a_steep_ramp_of_blocks_that_fragment_is_not_taken_for_even_grids(void **state) {
+    (void)state;
+    char *yaml = weighted_grid(1086);
+    run_log fast = run_model(compile_text(yaml), RUN_SKIPPING),
+            plain = run_model(compile_text(yaml), RUN_EXACT);
+    assert_true(largest_difference(&fast, &plain) <= TOLERANCE);
+    release_log(&fast);
+    release_log(&plain);
+    gs_free(yaml);
+}
+
 // Its blocks become shorter just as the first windows have agreed.
 static void a_grid_is_not_skipped_at_the_rate_of_its_longer_blocks(void **state) {
     (void)state;
@@ -170,6 +182,7 @@ int main(int argc, char **argv) {
     first_seed = argc > 2 ? strtol(argv[2], NULL, 10) : first_seed;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_agrees_with_exact), cmocka_unit_test(weighted_grids_agree_with_exact),
+        cmocka_unit_test(a_steep_ramp_of_blocks_that_fragment_is_not_taken_for_even_grids),
         cmocka_unit_test(a_grid_is_not_skipped_at_the_rate_of_its_longer_blocks),
         cmocka_unit_test(inferred_work_is_skipped_sooner_and_beside_a_collective)};
     return cmocka_run_group_tests(tests, NULL, NULL);
