@@ -42,17 +42,21 @@ typedef struct gs_interpreter_options {
     // Computes every value, runs every trip and keeps each block's stores for the next. Otherwise only what
     // decides an address or a branch is computed, and each block begins with the memory as it was filled.
     bool exact;
-    // A counted loop in which a block has spent this many warp instructions is extrapolated from there.
+    // A counted loop in which a block has spent this many warp instructions is extrapolated from there; 0 for
+    // never.
     int64_t loop_budget;
     // Those that run at once. A loop that draws its work from an atomic counter gets that share of it.
     int64_t resident_blocks;
+    int sms;         // for %smid and %nsmid
+    double patience; // a factor on the time, about a second, after which a block is given up; 0 for 1
 } gs_interpreter_options;
 
 // What interpreting one block took, and showed.
 typedef struct gs_block_run {
     int64_t instructions; // of warps, that were really computed: the host's cost
     bool extrapolated;
-    bool drew_work; // from an atomic counter
+    bool drew_work;  // from an atomic counter
+    bool read_clock; // for an address or a branch, though the clock here is not the GPU's
 } gs_block_run;
 
 typedef struct gs_interpreter gs_interpreter;
@@ -65,7 +69,9 @@ void gs_interpreter_free(gs_interpreter *interpreter);
 // with their source line. The observer may be null.
 bool gs_interpret_block(gs_interpreter *interpreter, int64_t block, const gs_warp_observer *observer,
                         gs_block_run *run, gs_error *error);
-// The first load so far by which the buffer's fill decided an address or a branch, or GS_PTX_NONE.
+// The first load so far by which the buffer's fill decided an address or a branch, or GS_PTX_NONE. With the
+// number of buffers, the same for the __constant__ and __device__ variables that have no initial value, and
+// read as 0.
 int gs_deciding_load(const gs_interpreter *interpreter, int buffer);
 // After exact runs.
 void gs_read_buffer(const gs_interpreter *interpreter, int buffer, int64_t offset, int64_t size, void *bytes);
