@@ -1,0 +1,31 @@
+// What one request of a warp touches, and how many passes it needs through the banks of L1 or shared memory.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    GS_SECTOR_BYTES = 32,
+    GS_LINE_BYTES = 128,
+    GS_LINE_SECTORS = GS_LINE_BYTES / GS_SECTOR_BYTES,
+    GS_LANES_PER_WARP = 32,
+};
+
+typedef struct gs_line_use {
+    uint64_t line;                        // its address over GS_LINE_BYTES
+    uint32_t bytes_used[GS_LINE_SECTORS]; // a bit for each byte of each sector
+    uint32_t words_used;
+    int most_lanes; // on one address; counted only for atomics
+} gs_line_use;
+
+typedef struct gs_request {
+    gs_line_use lines[GS_LANES_PER_WARP];
+    int line_count, sectors, partial_sectors;
+    int bytes; // different ones
+    int wavefronts, ideal_wavefronts;
+    int most_lanes_in_bank; // counted only for atomics
+    int most_lanes;
+} gs_request;
+
+// `addresses` are by lane, and aligned to `bytes`.
+void gs_analyse_request(const uint64_t *addresses, uint32_t lanes, int bytes, bool is_atomic, gs_request *request);

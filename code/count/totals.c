@@ -1,0 +1,107 @@
+#include "code/count/totals.h"
+
+#include <math.h>
+
+void gs_add_site(const gs_count *count, int index, double times, gs_totals *totals) {
+    const gs_counter *counter = count->counter;
+    const gs_site *site = &counter->sites.items[index];
+    double each = times / counter->counted_blocks, sectors = times * count->misses->sites[index].l2_sectors;
+    if (site->space == GS_PTX_CONSTANT) {
+        totals->mix.of[GS_MACHINE_OTHER] += (float)(each * (site->colliding_lanes - site->requests));
+        return;
+    }
+    *(site->space == GS_PTX_SHARED ? &totals->shared_wavefronts : &totals->l1_cycles) += each * site->l1_cycles;
+    if (site->sectors <= 0)
+        return;
+    gs_ptx_access access = gs_instruction_of(counter, site)->access;
+    totals->l2_requests += sectors * site->lines / site->sectors;
+    *(access == GS_PTX_STORE || access == GS_PTX_ATOMIC ? &totals->stored_sectors : &totals->loaded_sectors) +=
+        sectors;
+    totals->partial_sectors += access == GS_PTX_STORE ? each * site->partial_sectors : 0;
+    totals->atomic_sectors += access == GS_PTX_ATOMIC ? sectors : 0;
+}
+
+// Each operation meets those of its own block on its line, and as many from every other block as from the
+// sampled ones.
+double gs_contention_of(const gs_count *count, const gs_site *site) {
+    if (site->atomic_cycles <= 0)
+        return 0;
+    double own = site->own_contention / site->atomic_cycles;
+    double others = site->contention_chances > 0 ? site->shared_contention / site->contention_chances : 0;
+    return (own + others * (count->residence->blocks - 1)) / count->residence->blocks;
+}
+
+static void add_buffers(const gs_count *count, gs_totals *totals) {
+    for (int i = 0; i < count->counter->buffer_count; i++) {
+        const gs_buffer_traffic *traffic = &count->misses->buffers[i];
+        totals->dram_loads += traffic->dram_loads / count->residence->blocks;
+        totals->dram_stores += traffic->dram_stores / count->residence->blocks;
+        totals->scattered += traffic->scattered * (traffic->dram_loads + traffic->dram_stores) / count->residence->blocks;
+    }
+}
+
+gs_totals gs_totals_of(const gs_count *count) {
+    const gs_counter *counter = count->counter;
+    double each = 1.0 / counter->counted_blocks;
+    gs_totals totals = {.barriers = each * counter->barriers, .spill_bytes = gs_spilled_bytes(count, &(int){0})};
+    for (size_t i = 0; i < counter->code->regions.count; i++)
+        gs_add_mix(&totals.mix, &counter->code->regions.items[i].mix, (float)(each * counter->passes[i]));
+    for (int i = 0; i < (int)counter->sites.count; i++) {
+        gs_add_site(count, i, 1, &totals);
+        totals.atomic_cycles = fmax(totals.atomic_cycles, gs_contention_of(count, &counter->sites.items[i]));
+    }
+    add_buffers(count, &totals);
+    for (size_t i = 0; i < counter->blocks.count; i++) {
+        const gs_sampled_block *block = &counter->blocks.items[i];
+        totals.cycles += block->counted ? each * block->cycles : 0;
+        totals.l2_trips += block->counted ? each * block->l2_trips : 0;
+        totals.dram_trips += block->counted ? each * block->dram_trips : 0;
+    }
+    return totals;
+}
+
+// Four digits are more than the counts are good for, and read well in an imported description.
+static double rounded(double value) {
+    if (value < 1e-6)
+        return 0;
+    double scale = pow(10, 3 - floor(log10(value)));
+    return scale >= 1 ? round(value * scale) / scale : round(value);
+}
+
+// The two integer pipes work side by side, so `int` is the load of the busier, and the rest take issue slots only.
+static void set_instructions(const gs_totals *totals, double warps, gs_work *work) {
+    const float *of = totals->mix.of;
+    double integer = of[GS_MACHINE_IMAD] + of[GS_MACHINE_ALU] + of[GS_MACHINE_EITHER];
+    double busier = fmax(fmaxf(of[GS_MACHINE_IMAD], of[GS_MACHINE_ALU]), integer / 2);
+    work->instructions[GS_PIPE_FP32] = rounded(of[GS_MACHINE_FP32] / warps);
+    work->instructions[GS_PIPE_INT] = rounded(busier / warps);
+    work->instructions[GS_PIPE_FP16] = rounded(of[GS_MACHINE_FP16] / warps);
+    work->instructions[GS_PIPE_FP64] = rounded(of[GS_MACHINE_FP64] / warps);
+    work->instructions[GS_PIPE_SFU] = rounded(of[GS_MACHINE_SFU] / warps);
+    work->instructions[GS_PIPE_TENSOR] = rounded(of[GS_MACHINE_TENSOR] / warps);
+    work->instructions[GS_PIPE_SHARED] = rounded((totals->shared_wavefronts + of[GS_MACHINE_SHUFFLE]) / warps);
+    work->other = rounded((integer - busier + of[GS_MACHINE_OTHER] + of[GS_MACHINE_SHUFFLE]) / warps);
+}
+
+gs_work gs_work_of_totals(const gs_count *count, const gs_totals *totals) {
+    double threads = count->threads, warps = gs_warps_of(count->threads);
+    gs_work work = {.ilp = 1,
+                    .efficiency = 1,
+                    .load_bytes = rounded(totals->loaded_sectors * GS_SECTOR_BYTES / threads),
+                    .store_bytes = rounded(totals->stored_sectors * GS_SECTOR_BYTES / threads),
+                    .round_trips = rounded(totals->l2_trips + totals->dram_trips),
+                    .barriers = rounded(totals->barriers),
+                    .spill_bytes = rounded(totals->spill_bytes / 2 / threads),
+                    .chain_cycles = rounded(fmax(totals->cycles, 1)),
+                    .l1_cycles = rounded(totals->l1_cycles / warps),
+                    .l2_requests = rounded(totals->l2_requests / warps),
+                    .partial_sectors = rounded(totals->partial_sectors / warps),
+                    .atomic_sectors = rounded(totals->atomic_sectors / warps),
+                    .dram_round_trips = rounded(totals->dram_trips),
+                    .dram_load_bytes = rounded(totals->dram_loads / threads),
+                    .dram_store_bytes = rounded(totals->dram_stores / threads),
+                    .scattered_bytes = rounded(totals->scattered / threads),
+                    .atomic_cycles = rounded(totals->atomic_cycles / warps)};
+    set_instructions(totals, warps, &work);
+    return work;
+}
