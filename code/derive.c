@@ -20,7 +20,8 @@ static gs_residence residence_of(const gs_kernel *kernel, const gs_device *devic
 
 static void sum_requests(const gs_count *count, gs_derived_work *derived) {
     const gs_counter *counter = count->counter;
-    for (const gs_site *site = counter->sites.items; site < counter->sites.items + counter->sites.count; site++) {
+    for (const gs_site *site = counter->sites.items; site < counter->sites.items + counter->sites.count;
+         site++) {
         gs_ptx_access access = gs_instruction_of(counter, site)->access;
         if (site->space == GS_PTX_GLOBAL)
             *(access == GS_PTX_STORE || access == GS_PTX_ATOMIC ? &derived->requested_store_bytes
@@ -52,7 +53,8 @@ static void describe(gs_counter *counter, gs_count count, const gs_sampling *sam
         .work = gs_work_of_totals(&count, &totals),
         .block_weights = gs_weights_of_sample(counter, sampling, (int64_t)count.residence->blocks, arena),
         .footprint = round(misses.footprint),
-        .sampled_blocks = (int)counter->blocks.count - (sampling->whole_grid && !counter->blocks.items->counted ? 2 : 0),
+        .sampled_blocks =
+            (int)counter->blocks.count - (sampling->whole_grid && !counter->blocks.items->counted ? 2 : 0),
         .interpreted_instructions = sampling->instructions,
         .extrapolated = sampling->extrapolated,
         .draws_work = sampling->draws_work};
@@ -64,7 +66,8 @@ bool gs_derive_work(const gs_code_launch *launch, const gs_code_resources *resou
                     const gs_device *device, int sms, gs_arena *arena, gs_derived_work *derived,
                     gs_error *error) {
     gs_residence residence = residence_of(kernel, device, sms);
-    gs_interpreter_options options = {.loop_budget = GS_LOOP_BUDGET, .resident_blocks = (int64_t)residence.wave};
+    gs_interpreter_options options = {.loop_budget = GS_LOOP_BUDGET,
+                                      .resident_blocks = (int64_t)residence.wave};
     gs_interpreter *interpreter = gs_interpreter_new(launch, &options, error);
     if (!interpreter)
         return false;
@@ -76,8 +79,8 @@ bool gs_derive_work(const gs_code_launch *launch, const gs_code_resources *resou
     bool ok = gs_sample_blocks(launch, options.resident_blocks, interpreter, &counter, &sampling, error);
     if (ok) {
         residence.blocks = sampling.draws_work ? residence.wave : residence.blocks;
-        describe(&counter, (gs_count){&counter, NULL, &residence, resources, kernel->threads}, &sampling, arena,
-                 derived);
+        describe(&counter, (gs_count){&counter, NULL, &residence, resources, kernel->threads}, &sampling,
+                 arena, derived);
         if (residence.blocks < (double)kernel->blocks)
             derived->block_weights = first_wave_only(kernel, residence.wave, arena);
         int *loads = gs_arena_allocate(arena, launch->arguments.buffer_count + 1, sizeof *loads);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "models/occupancy.h"
+#include "models/real_code.h"
 
 const char *const gs_resource_names[] = {"issue", "fp32",   "int",    "fp64",
                                          "sfu",   "tensor", "shared", "sm_bandwidth"};
@@ -40,7 +40,8 @@ static double chain_cycles(const gs_device *device, const gs_work *work, double 
 static void add_conflicts(const gs_device *device, const gs_work *work, double in_pipes, gs_cost *cost) {
     const double *count = work->instructions;
     double half_rate = count[GS_PIPE_INT] + count[GS_PIPE_FP16] + count[GS_PIPE_FP64];
-    cost->busy[GS_RESOURCE_ISSUE] += device->mixed_issue_cycles * fmin(count[GS_PIPE_FP32], half_rate);
+    if (!gs_is_counted(work))
+        cost->busy[GS_RESOURCE_ISSUE] += device->mixed_issue_cycles * fmin(count[GS_PIPE_FP32], half_rate);
     double between = fmin(in_pipes - count[GS_PIPE_TENSOR], cost->busy[GS_RESOURCE_TENSOR]);
     cost->busy[GS_RESOURCE_TENSOR] += device->tensor_mix_cycles * between;
     // fp16 runs on the half of the fp32 lanes that also does int, and on the datapath of fp64.
@@ -57,9 +58,15 @@ static void add_instructions(const gs_device *device, const gs_work *work, gs_co
         in_pipes += work->instructions[pipe];
         cost->busy[resource_of_pipe[pipe]] += work->instructions[pipe] * device->pipe_interval[pipe];
     }
+    double replays = work->instructions[GS_PIPE_SHARED] * fmax(work->bank_conflicts - 1, 0);
+    cost->busy[GS_RESOURCE_SHARED] += replays * device->pipe_interval[GS_PIPE_SHARED];
+    // Counted, `shared` is wavefronts, and their instructions are among the others.
+    in_pipes -= gs_is_counted(work) ? work->instructions[GS_PIPE_SHARED] : 0;
     double issued = in_pipes + work->other;
-    cost->cycles =
-        chain_cycles(device, work, in_pipes) + work->other * device->other_latency + work->stall_cycles;
+    cost->cycles = gs_is_counted(work)
+                       ? fmax(work->chain_cycles, issued)
+                       : chain_cycles(device, work, in_pipes) + work->other * device->other_latency +
+                             work->stall_cycles + GS_REPLAY_CYCLES * replays;
     cost->busy[GS_RESOURCE_ISSUE] = issued * device->issue_interval;
     add_conflicts(device, work, in_pipes, cost);
     if (cost->busy[GS_RESOURCE_ISSUE] > device->greedy_issue_share * cost->cycles && work->flops <= 0)
@@ -89,19 +96,20 @@ static void add_peak_flops(const gs_device *device, const gs_work *work, gs_cost
     cost->cycles += cycles / work->efficiency;
 }
 
-// The share of the footprint that an earlier launch is taken to have left in L2.
-static double resident_share(const gs_device *device, const gs_demand *demand, double footprint,
-                             int64_t l2_size) {
+double gs_share_kept_in_l2(const gs_device *device, double bytes, int64_t l2_size) {
     double fits = device->l2_fits_share * (double)l2_size, spills = device->l2_spills_share * (double)l2_size;
-    if (demand->cold || footprint >= spills)
-        return 0;
-    return footprint <= fits ? 1 : (spills - footprint) / (spills - fits);
+    return bytes >= spills ? 0 : bytes <= fits ? 1 : (spills - bytes) / (spills - fits);
+}
+
+// Counted work is one item, however often its code loops.
+static double loops_of(const gs_demand *demand) {
+    return most_items(demand) * (gs_is_counted(&demand->work) ? fmax(demand->work.round_trips, 1) : 1);
 }
 
 // 0 for warps that take one item each, and so move through memory in the order of their blocks. Towards 1 for
 // warps that loop, and drift apart.
 static double drift_of(const gs_device *device, const gs_demand *demand) {
-    double loops = fmax(most_items(demand), 1) - 1;
+    double loops = fmax(loops_of(demand), 1) - 1;
     return loops / (loops + device->drift_items);
 }
 
@@ -125,8 +133,9 @@ static void add_scatter(const gs_device *device, const gs_demand *demand, gs_cos
     if (loads <= 0 || demand->bulk_accesses)
         return;
     double turning = 4 * loads * stores / ((loads + stores) * (loads + stores));
-    cost->scatter =
-        device->dram_scatter * drift_of(device, demand) * turning * fmin(device->cache_line / loads, 1);
+    double piece = loads * most_items(demand) / fmax(loops_of(demand), 1e-9);
+    cost->waste[GS_DRAM] +=
+        device->dram_scatter * drift_of(device, demand) * turning * fmin(device->cache_line / piece, 1);
 }
 
 // Nothing waits for the stores of the last items, which drain after the kernel's end.
@@ -135,35 +144,75 @@ static double late_share_of(const gs_device *device, const gs_demand *demand) {
         return 0;
     double blocks = fmin((double)demand->shape.blocks,
                          gs_occupancy_of_shape(device, &demand->shape).blocks_per_sm * device->sms);
-    return device->late_store_share * fmin(blocks * demand->shape.threads / fmax(demand->items, 1), 1);
+    return device->late_store_share * fmin(blocks * demand->shape.threads / fmax(demand->items, 1), 1) *
+           most_items(demand) / fmax(loops_of(demand), 1e-9);
+}
+
+// The footprint passes through DRAM once in each direction, but for what an earlier launch has left in L2.
+static void add_dram_bytes(const gs_device *device, const gs_demand *demand, int64_t l2_size, gs_cost *cost) {
+    const gs_work *work = &demand->work;
+    double bytes = work->load_bytes + work->store_bytes, lanes = demand->shape.threads / warps_of(demand);
+    double footprint = demand->footprint > 0 ? demand->footprint : bytes * demand->items;
+    double kept = demand->cold ? 0 : gs_share_kept_in_l2(device, footprint, l2_size);
+    double missed = footprint * (1 - kept) / fmax(demand->items, 1);
+    double missed_share = footprint > 0 ? missed * demand->items / footprint : 0;
+    cost->loads[GS_DRAM] = lanes * fmin(work->load_bytes * missed_share, missed);
+    cost->stores[GS_DRAM] = lanes * fmin(work->store_bytes * missed_share, missed);
+    if (bytes > 0)
+        cost->dram_share = (cost->loads[GS_DRAM] + cost->stores[GS_DRAM]) / (lanes * bytes);
+}
+
+static void add_counted_dram_bytes(const gs_device *device, const gs_demand *demand, gs_cost *cost) {
+    const gs_work *work = &demand->work;
+    double lanes = demand->shape.threads / warps_of(demand),
+           bytes = work->dram_load_bytes + work->dram_store_bytes;
+    cost->loads[GS_DRAM] = lanes * work->dram_load_bytes;
+    cost->stores[GS_DRAM] = lanes * work->dram_store_bytes;
+    cost->dram_share = fmin(work->round_trips > 0 ? work->dram_round_trips / work->round_trips
+                                                  : bytes / fmax(work->load_bytes + work->store_bytes, 1e-9),
+                            1);
+    if (bytes > 0)
+        cost->waste[GS_DRAM] =
+            fmin(work->scattered_bytes / bytes, 1) * (1 / device->code.dram_random_share - 1);
+}
+
+// A request with few sectors, a sector stored in part and an atomic each cost more than their bytes.
+static void add_requests(const gs_device *device, const gs_work *work, gs_cost *cost) {
+    const gs_code_parameters *code = &device->code;
+    double bytes = cost->loads[GS_L2] + cost->stores[GS_L2];
+    double taken = fmax(bytes, work->l2_requests * code->l2_request_bytes) +
+                   work->partial_sectors * fmax(code->partial_sector_bytes - GS_SECTOR_BYTES, 0) +
+                   work->atomic_sectors * fmax(code->atomic_sector_bytes - GS_SECTOR_BYTES, 0);
+    cost->waste[GS_L2] = bytes > 0 ? taken / bytes - 1 : 0;
+    cost->busy[GS_RESOURCE_SHARED] += work->l1_cycles;
+    cost->busy[GS_RESOURCE_SM_BANDWIDTH] =
+        fmax(cost->busy[GS_RESOURCE_SM_BANDWIDTH], work->l2_requests * code->sm_request_cycles);
 }
 
 static void add_memory(const gs_device *device, const gs_demand *demand, int64_t l2_size, gs_cost *cost) {
     const gs_work *work = &demand->work;
     double bytes = work->load_bytes + work->store_bytes;
     double lanes = demand->shape.threads / warps_of(demand);
-    double footprint = demand->footprint > 0 ? demand->footprint : bytes * demand->items;
-    double missed =
-        footprint * (1 - resident_share(device, demand, footprint, l2_size)) / fmax(demand->items, 1);
     cost->loads[GS_L2] = lanes * work->load_bytes;
     cost->stores[GS_L2] = lanes * work->store_bytes;
-    double missed_share = footprint > 0 ? missed * demand->items / footprint : 0;
-    cost->loads[GS_DRAM] = lanes * fmin(work->load_bytes * missed_share, missed);
-    cost->stores[GS_DRAM] = lanes * fmin(work->store_bytes * missed_share, missed);
-    if (bytes > 0)
-        cost->dram_share = (cost->loads[GS_DRAM] + cost->stores[GS_DRAM]) / (lanes * bytes);
+    if (gs_is_counted(work))
+        add_counted_dram_bytes(device, demand, cost);
+    else
+        add_dram_bytes(device, demand, l2_size, cost);
 
     add_round_trips(device, demand, cost);
     add_scatter(device, demand, cost);
     double usual = demand->bulk_accesses ? device->bulk_bytes_in_flight : device->warp_bytes_in_flight;
     cost->flights = lanes * bytes / (work->bytes_in_flight > 0 ? work->bytes_in_flight : usual);
-    if (bytes > 0 && !demand->bulk_accesses) {
-        cost->busy[GS_RESOURCE_SHARED] += lanes * bytes / device->cache_line;
-        cost->busy[GS_RESOURCE_INT] += device->pipe_interval[GS_PIPE_INT]; // the address
-    }
     cost->late_stores = late_share_of(device, demand);
     cost->busy[GS_RESOURCE_SM_BANDWIDTH] =
         lanes * (bytes - cost->late_stores * work->store_bytes) * device->clock / device->sm_bandwidth;
+    if (gs_is_real_code(work))
+        add_requests(device, work, cost);
+    else if (!demand->bulk_accesses)
+        cost->busy[GS_RESOURCE_SHARED] += lanes * bytes / device->cache_line;
+    if (bytes > 0 && !demand->bulk_accesses && !gs_is_counted(work))
+        cost->busy[GS_RESOURCE_INT] += device->pipe_interval[GS_PIPE_INT]; // the address
 }
 
 static void apply_efficiency(const gs_demand *demand, gs_cost *cost) {
@@ -172,7 +221,7 @@ static void apply_efficiency(const gs_demand *demand, gs_cost *cost) {
     for (gs_resource resource = GS_RESOURCE_FP32; resource <= GS_RESOURCE_TENSOR; resource++)
         cost->busy[resource] /= efficiency;
     cost->busy[GS_RESOURCE_SM_BANDWIDTH] /= efficiency;
-    cost->scatter += 1 / efficiency - 1;
+    cost->waste[GS_DRAM] += 1 / efficiency - 1;
 }
 
 // The cycles for which the warps of one block, all beginning an item at once, hold their busiest pipe.
@@ -189,7 +238,10 @@ static double block_busy(const gs_device *device, const gs_demand *demand, const
 static void add_barriers(const gs_device *device, const gs_demand *demand, gs_cost *cost) {
     if (demand->work.barriers <= 0)
         return;
-    cost->barrier_cycles = demand->work.barriers * device->barrier_cycles;
+    double each = gs_is_counted(&demand->work)
+                      ? device->code.barrier_base_cycles + warps_of(demand) * device->code.barrier_warp_cycles
+                      : device->barrier_cycles;
+    cost->barrier_cycles = demand->work.barriers * each;
     cost->cycles = fmax(cost->cycles, block_busy(device, demand, cost)) + cost->barrier_cycles;
     cost->fairness = device->barrier_fairness;
     if (demand->work.load_bytes > 0 && demand->work.round_trips == 0)
@@ -214,7 +266,7 @@ static void add_collisions(const gs_device *device, const gs_demand *demand, gs_
         fmin(1, fmax(load, counted / (cost->cycles + cost->round_trips * device->l2.latency)));
 }
 
-gs_cost gs_cost_of(const gs_device *device, const gs_demand *demand, int64_t l2_size) {
+static gs_cost cost_of_events(const gs_device *device, const gs_demand *demand, int64_t l2_size) {
     gs_cost cost = {.contention_load = 1, .serial_cycles = demand->work.atomic_cycles};
     add_instructions(device, &demand->work, &cost);
     cost.idle_cycles = fmin(demand->work.other, device->prologue_instructions) *
@@ -232,4 +284,11 @@ gs_cost gs_cost_of(const gs_device *device, const gs_demand *demand, int64_t l2_
     if (cost.issue_pattern == GS_GREEDY)
         cost.fairness = device->greedy_fairness;
     return cost;
+}
+
+gs_cost gs_cost_of(const gs_device *device, const gs_demand *demand, int64_t l2_size) {
+    if (!gs_is_real_code(&demand->work))
+        return cost_of_events(device, demand, l2_size);
+    gs_demand events = gs_with_hardware_events(device, demand);
+    return cost_of_events(device, &events, l2_size);
 }

@@ -45,9 +45,10 @@ typedef struct gs_cost {
     double contention_load; // the load of a resource from which its warps collide; 1 if they interleave
                             // perfectly
     gs_issue_pattern issue_pattern;
-    double late_stores;    // the share of its stores that load no level while it runs
-    double idle_cycles;    // of a block with no item, which still finds that out
-    double scatter;        // DRAM time that it loses to missed rows, as a share of what its bytes take
+    double late_stores;           // the share of its stores that load no level while it runs
+    double idle_cycles;           // of a block with no item, which still finds that out
+    double waste[GS_LEVEL_COUNT]; // a level's time that it loses to scattered or partial accesses, as a share
+                                  // of what its bytes take
     double port;           // cycles for which it holds the way into all pipes
     double serial_cycles;  // for which it holds what the whole launch has only one of: an atomic's address
     double barrier_cycles; // the part of `cycles` that its barriers take
@@ -58,3 +59,5 @@ typedef struct gs_cost {
 gs_resource gs_resource_of_type(gs_flop_type type);
 // `l2_size` is the kernel's part of the cache, which MIG splits.
 gs_cost gs_cost_of(const gs_device *device, const gs_demand *demand, int64_t l2_size);
+// Of data of this size, the share that stays in L2 from one pass over it to the next.
+double gs_share_kept_in_l2(const gs_device *device, double bytes, int64_t l2_size);

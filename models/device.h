@@ -127,6 +127,17 @@ typedef struct gs_library_parameters {
     double pass_bandwidth_share, row_latency, softmax_cycles, normalisation_cycles;
 } gs_library_parameters;
 
+// What only real code meets (models/real_code.h, code/count/). Times are in cycles.
+typedef struct gs_code_parameters {
+    double l1_reserve; // bytes
+    double l1_latency, l1_request_cycles, l1_line_cycles;
+    double branch_cycles, barrier_base_cycles, barrier_warp_cycles;
+    double shared_atomic_cycles, shared_swap_cycles, atomic_cycles;
+    double sm_request_cycles;
+    double l2_request_bytes, partial_sector_bytes, atomic_sector_bytes;
+    double l2_pool_share, dram_random_share;
+} gs_code_parameters;
+
 typedef struct gs_device {
     char name[64];
     char title[96];
@@ -200,6 +211,7 @@ typedef struct gs_device {
     double inline_copy_bytes;
     int copy_kernel_threads;
 
+    gs_code_parameters code;
     gs_library_parameters library;
 
     unsigned char basis[GS_MAX_PARAMETERS]; // a gs_basis for each row of gs_parameters

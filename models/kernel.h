@@ -37,8 +37,11 @@ typedef struct gs_work {
     double l1_cycles;       // for which a warp's global and local accesses hold L1
     double l2_requests;     // of a warp: the lines that its sectors are in
     double partial_sectors; // that a warp stores only in part
+    double atomic_sectors;  // that a warp's atomics work on; they are among its stores
+    double dram_round_trips;
     double dram_load_bytes, dram_store_bytes;
-    double atomic_cycles; // for which a warp holds the launch's busiest address
+    double scattered_bytes; // those of DRAM's that are not near others
+    double atomic_cycles;   // for which a warp holds the launch's busiest address
 } gs_work;
 
 typedef enum gs_weights_kind {

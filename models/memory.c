@@ -79,8 +79,8 @@ double gs_item_cycles(const gs_device *device, const gs_cost *cost, const gs_mem
 
 double gs_load_of_item(const gs_device *device, double bandwidth_share, const gs_cost *cost, gs_level level,
                        const gs_memory_load *load) {
-    double bytes = (cost->loads[level] + cost->stores[level] * (1 - cost->late_stores)) *
-                   (level == GS_DRAM ? 1 + cost->scatter : 1);
+    double bytes =
+        (cost->loads[level] + cost->stores[level] * (1 - cost->late_stores)) * (1 + cost->waste[level]);
     return bytes * device->clock /
            (bandwidth_share * gs_level_bandwidth(device, level, load->store_share[level]));
 }
@@ -101,7 +101,7 @@ __attribute__((always_inline)) static inline flow flow_at(const gs_device *devic
                in_turn = traffic[i].warps * cost->serial_cycles;
         traffic[i].item_cycles = GS_MAX(unqueued, in_turn);
         double pace = 1 / traffic[i].item_cycles;
-        double items = traffic[i].warps * pace * (level == GS_DRAM ? 1 + cost->scatter : 1);
+        double items = traffic[i].warps * pace * (1 + cost->waste[level]);
         double stores = items * cost->stores[level] * (1 - cost->late_stores);
         double bytes = items * cost->loads[level] + stores;
         sum.bytes += bytes;

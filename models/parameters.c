@@ -12,8 +12,8 @@ const char *const gs_direction_names[] = {"host_to_device", "device_to_host", "d
 const char *const gs_block_order_names[] = {"by_room", "in_pairs", "by_gpc"};
 const char *const gs_host_link_names[] = {"pcie2", "pcie3", "pcie4", "pcie5", "nvlink-c2c", "integrated"};
 const char *const gs_basis_names[] = {"assumed", "published", "measured"};
-const char *const gs_parameter_group_names[] = {"limits", "host",   "processes",  "dispatch", "pipes",
-                                                "memory", "copies", "data_sheet", "libraries"};
+const char *const gs_parameter_group_names[] = {"limits", "host",   "processes",  "dispatch",  "pipes",
+                                                "memory", "copies", "data_sheet", "libraries", "code"};
 
 #define PARAMETER(name, group, member, storage, unit, min, max, meaning)                                     \
     {                                                                                                        \
@@ -363,6 +363,37 @@ const gs_parameter gs_parameters[] = {
               "cycles of an SM that each element of a softmax takes"),
     PARAMETER("normalisation_cycles", LIBRARIES, library.normalisation_cycles, DOUBLE, NUMBER, 0, 1e6,
               "the same for a normalisation"),
+    PARAMETER("l1_reserve", CODE, code.l1_reserve, DOUBLE, BYTES, 1024, 1e+08,
+              "L1 that an SM has beside its largest carve-out"),
+    PARAMETER("l1_latency", CODE, code.l1_latency, DOUBLE, NUMBER, 1, 10000, "cycles of a load that hits L1"),
+    PARAMETER("l1_request_cycles", CODE, code.l1_request_cycles, DOUBLE, NUMBER, 0.01, 1000,
+              "cycles for which a request holds L1, at least"),
+    PARAMETER("l1_line_cycles", CODE, code.l1_line_cycles, DOUBLE, NUMBER, 0.01, 1000,
+              "the same for each line of a request"),
+    PARAMETER("branch_cycles", CODE, code.branch_cycles, DOUBLE, NUMBER, 0, 1000,
+              "cycles that a warp loses at a branch"),
+    PARAMETER("barrier_base_cycles", CODE, code.barrier_base_cycles, DOUBLE, NUMBER, 0, 10000,
+              "cycles of a barrier in real code, without those for each warp"),
+    PARAMETER("barrier_warp_cycles", CODE, code.barrier_warp_cycles, DOUBLE, NUMBER, 0, 1000,
+              "cycles that each warp of the block adds to a barrier"),
+    PARAMETER("shared_atomic_cycles", CODE, code.shared_atomic_cycles, DOUBLE, NUMBER, 0.01, 1000,
+              "cycles between integer atomics on one bank of shared memory"),
+    PARAMETER("shared_swap_cycles", CODE, code.shared_swap_cycles, DOUBLE, NUMBER, 0.01, 1000,
+              "the same for those that loop round a compare-and-swap"),
+    PARAMETER("atomic_cycles", CODE, code.atomic_cycles, DOUBLE, NUMBER, 0.01, 10000,
+              "cycles between atomics on one line of L2"),
+    PARAMETER("sm_request_cycles", CODE, code.sm_request_cycles, DOUBLE, NUMBER, 0.01, 1000,
+              "cycles between an SM's requests to L2"),
+    PARAMETER("l2_request_bytes", CODE, code.l2_request_bytes, DOUBLE, NUMBER, 1, 10000,
+              "a request takes at least as much of L2's bandwidth as this many bytes"),
+    PARAMETER("partial_sector_bytes", CODE, code.partial_sector_bytes, DOUBLE, NUMBER, 1, 10000,
+              "the same for a sector that is stored only in part"),
+    PARAMETER("atomic_sector_bytes", CODE, code.atomic_sector_bytes, DOUBLE, NUMBER, 1, 10000,
+              "the same for a sector of an atomic"),
+    PARAMETER("l2_pool_share", CODE, code.l2_pool_share, DOUBLE, NUMBER, 0.01, 10,
+              "the share of L2 that holds data which all SMs read at random"),
+    PARAMETER("dram_random_share", CODE, code.dram_random_share, DOUBLE, NUMBER, 0.01, 1,
+              "the share of DRAM's bandwidth that scattered accesses reach"),
 };
 const int gs_parameter_count = GS_COUNT_OF(gs_parameters);
 _Static_assert(GS_COUNT_OF(gs_parameters) <= GS_MAX_PARAMETERS, "raise GS_MAX_PARAMETERS");

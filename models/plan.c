@@ -94,7 +94,9 @@ void gs_plan_launch(const gs_device *device, const gs_demand *demand, gs_allotme
                              .occupancy = gs_occupancy_of_shape(device, &demand->shape),
                              .allotment = allotment,
                              .demand = *demand};
-    bool moves_bytes = demand->work.load_bytes + demand->work.store_bytes > 0;
+    bool moves_bytes =
+        demand->work.load_bytes + demand->work.store_bytes + demand->work.atomics + demand->work.spill_bytes >
+        0;
     if (!plan->holds || moves_bytes)
         plan->cost = gs_cost_of(device, demand, (int64_t)((double)device->l2_size * allotment.memory_share));
     plan->uses_memory = moves_bytes || plan->cost.round_trips > 0 || plan->cost.serial_cycles > 0;

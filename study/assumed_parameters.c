@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "models/real_code.h"
+
 typedef struct usage {
     bool groups[GS_GROUP_COUNT];
     bool pipes[GS_PIPE_COUNT], peaks[GS_FLOP_TYPE_COUNT];
@@ -14,6 +16,7 @@ static void note_kernel(usage *used, const gs_kernel *kernel) {
     used->groups[GS_GROUP_DISPATCH] = true;
     used->groups[GS_GROUP_MEMORY] |= work->load_bytes + work->store_bytes > 0;
     used->groups[GS_GROUP_LIBRARIES] |= kernel->counts.from_plan;
+    used->groups[GS_GROUP_CODE] |= gs_is_real_code(work);
     used->inferred |= kernel->measured != NULL;
     used->bulk |= kernel->from_total && work->bytes_in_flight <= 0 && work->load_bytes > 0;
     used->clusters |= kernel->cluster > 1;
@@ -67,11 +70,17 @@ static bool bears_on_run(const gs_parameter *parameter, const usage *used) {
     const struct {
         const char *prefix;
         bool used;
-    } features[] = {
-        {"barrier_", used->barriers}, {"max_cluster", used->clusters}, {"timed_block_", used->timed_blocks},
-        {"event_", used->events},     {"graph_", used->graphs},        {"programmatic_", used->programmatic},
-        {"sync_", used->syncs},       {"copy_call", used->copies},     {"gpcs", used->clusters},
-        {"bulk_", used->bulk},        {"parameter_", used->parameters}};
+    } features[] = {{"barrier_", used->barriers && used->groups[parameter->group]},
+                    {"max_cluster", used->clusters},
+                    {"timed_block_", used->timed_blocks},
+                    {"event_", used->events},
+                    {"graph_", used->graphs},
+                    {"programmatic_", used->programmatic},
+                    {"sync_", used->syncs},
+                    {"copy_call", used->copies},
+                    {"gpcs", used->clusters},
+                    {"bulk_", used->bulk},
+                    {"parameter_", used->parameters}};
     for (size_t i = 0; i < GS_COUNT_OF(features); i++)
         if (!strncmp(parameter->name, features[i].prefix, strlen(features[i].prefix)))
             return features[i].used;

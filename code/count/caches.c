@@ -6,14 +6,10 @@
 
 enum {
     BISECTIONS = 40,
-    MANY_LINES = 4,     // of a request, whose sectors then come from unrelated places
-    FEW_OVERLAPS = 8,   // between sampled blocks: fewer than these prove nothing by their absence
+    MANY_LINES = 4,   // of a request, whose sectors then come from unrelated places
+    FEW_OVERLAPS = 8, // between sampled blocks: fewer than these prove nothing by their absence
 };
 #define FAR_FEWER 0.3 // times the overlaps of an even spread: the blocks keep to their own parts of a buffer
-// Replacement is not quite by age, and warps do not quite take turns, so a cache begins to lose data before it is
-// full.
-#define ALL_KEPT 0.6
-#define NONE_KEPT 1.4
 
 // One buffer's sites, for one block.
 typedef struct buffer_sum {
@@ -27,12 +23,13 @@ typedef struct estimate {
     const gs_counter *counter;
     const gs_residence *residence;
     gs_misses *misses;
-    double per_block;               // from a sum over the sample
-    double held[GS_REUSE_BUCKETS];  // lines that a block touches within that reuse time
+    double per_block;              // from a sum over the sample
+    double held[GS_REUSE_BUCKETS]; // lines that a block touches within that reuse time
     buffer_sum *sums;
 } estimate;
 
-// The lines touched within a time are the sum, over its steps, of the chance that a touch is not repeated sooner.
+// The lines touched within a time are the sum, over its steps, of the chance that a touch is not repeated
+// sooner.
 static void find_held_lines(estimate *state) {
     const gs_counter *counter = state->counter;
     double later = 1, lines = 0, time = 0, new_lines = 0;
@@ -64,7 +61,8 @@ static double blocks_in_l1(const estimate *state) {
         double blocks = (low + high) / 2, lines = 0;
         for (size_t i = 0; i < state->counter->sites.count; i++) {
             const gs_site *site = &state->counter->sites.items[i];
-            lines += site->new_lines * state->per_block * (blocks > 1 ? distinct_of(blocks, sharing_of(site)) : blocks);
+            lines += site->new_lines * state->per_block *
+                     (blocks > 1 ? distinct_of(blocks, sharing_of(site)) : blocks);
         }
         *(lines * GS_LINE_BYTES > state->residence->l1_bytes ? &high : &low) = blocks;
     }
@@ -81,7 +79,7 @@ static void estimate_reuse_in_l1(estimate *state) {
     double rivals = distinct_of(ceil(residence->wave / residence->sms), shared / fmax(lines, 1));
     for (int bucket = 0; bucket < GS_REUSE_BUCKETS; bucket++) {
         double fill = state->held[bucket] * rivals * GS_LINE_BYTES / fmax(residence->l1_bytes, 1);
-        state->misses->reuse_in_l1[bucket] = fmin(fmax((fill - ALL_KEPT) / (NONE_KEPT - ALL_KEPT), 0), 1);
+        state->misses->reuse_in_l1[bucket] = gs_share_lost_in_l1(fill);
     }
 }
 
@@ -97,7 +95,8 @@ static double bytes_touched(const estimate *state, const gs_buffer_use *use, dou
         return 0;
     double sum = blocks * sectors * state->per_block * GS_SECTOR_BYTES;
     double range = (double)(use->last_line - use->first_line + 1) * GS_LINE_BYTES;
-    return use->origins & GS_ORIGIN_DATA && sum > range ? range * (1 - exp(-2 * sum / range)) : fmin(sum, range);
+    return use->origins & GS_ORIGIN_DATA && sum > range ? range * (1 - exp(-2 * sum / range))
+                                                        : fmin(sum, range);
 }
 
 static double wave_bytes(const estimate *state, double *summed) {
@@ -107,8 +106,9 @@ static double wave_bytes(const estimate *state, double *summed) {
         const gs_buffer_use *use = uses->loads.sectors > uses->stores.sectors ? &uses->loads : &uses->stores;
         double sum = state->residence->wave * use->sectors * state->per_block * GS_SECTOR_BYTES;
         *summed += sum;
-        bytes += i == gs_local_buffer(state->counter) ? sum
-                                                      : bytes_touched(state, use, use->sectors, state->residence->wave);
+        bytes += i == gs_local_buffer(state->counter)
+                     ? sum
+                     : bytes_touched(state, use, use->sectors, state->residence->wave);
     }
     return bytes;
 }
@@ -121,7 +121,8 @@ static void estimate_sites(estimate *state) {
     const gs_counter *counter = state->counter;
     double kept = blocks_in_l1(state), summed = 0, wave = wave_bytes(state, &summed);
     double blocks_of_sm = fmax(state->residence->blocks / state->residence->sms, 1);
-    double bytes_per_line = state->held[GS_REUSE_BUCKETS - 1] > 0 ? wave / state->held[GS_REUSE_BUCKETS - 1] : 0;
+    double bytes_per_line =
+        state->held[GS_REUSE_BUCKETS - 1] > 0 ? wave / state->held[GS_REUSE_BUCKETS - 1] : 0;
     for (size_t i = 0; i < counter->sites.count; i++) {
         const gs_site *site = &counter->sites.items[i];
         gs_site_misses *misses = &state->misses->sites[i];
@@ -160,9 +161,11 @@ static bool is_pool(const estimate *state, int buffer) {
     const gs_buffer_uses *uses = &state->counter->buffers[buffer];
     const gs_buffer_traffic *traffic = &state->misses->buffers[buffer];
     const buffer_sum *sum = &state->sums[buffer];
-    if (!((uses->loads.origins | uses->stores.origins) & GS_ORIGIN_DATA) || buffer == gs_local_buffer(state->counter))
+    if (!((uses->loads.origins | uses->stores.origins) & GS_ORIGIN_DATA) ||
+        buffer == gs_local_buffer(state->counter))
         return false;
-    double each = sum->new_sectors * state->per_block * GS_SECTOR_BYTES, size = fmax(traffic->loaded, traffic->stored);
+    double each = sum->new_sectors * state->per_block * GS_SECTOR_BYTES,
+           size = fmax(traffic->loaded, traffic->stored);
     double expected = sum->chances * each / fmax(size, 1);
     return sum->new_sectors > 0 && (expected < FEW_OVERLAPS || sum->overlap > FAR_FEWER * expected);
 }
@@ -182,7 +185,7 @@ static double span_of_l2(const estimate *state) {
             double size = fmax(state->misses->buffers[i].loaded, state->misses->buffers[i].stored);
             bytes += is_pool(state, i) ? size * (1 - exp(-span * l2_bytes_of(state, i) / size)) : span * size;
         }
-        *(bytes > device->l2_pool_share * (double)state->residence->l2_size ? &high : &low) = span;
+        *(bytes > device->code.l2_pool_share * (double)state->residence->l2_size ? &high : &low) = span;
     }
     return low;
 }
@@ -199,12 +202,14 @@ static void estimate_footprints(estimate *state) {
     for (int i = 0; i < state->counter->buffer_count; i++) {
         const gs_buffer_uses *uses = &state->counter->buffers[i];
         gs_buffer_traffic *traffic = &state->misses->buffers[i];
-        traffic->loaded = bytes_touched(state, &uses->loads, uses->loads.fetched_sectors, state->residence->blocks);
+        traffic->loaded =
+            bytes_touched(state, &uses->loads, uses->loads.fetched_sectors, state->residence->blocks);
         traffic->stored = bytes_touched(state, &uses->stores, uses->stores.sectors, state->residence->blocks);
         // Each block's local memory takes the place of an earlier one's.
         if (i == gs_local_buffer(state->counter)) {
             traffic->loaded = 0;
-            traffic->stored = uses->stores.sectors * state->per_block * GS_SECTOR_BYTES * state->residence->wave;
+            traffic->stored =
+                uses->stores.sectors * state->per_block * GS_SECTOR_BYTES * state->residence->wave;
         }
         state->misses->footprint += fmax(traffic->loaded, traffic->stored);
     }
@@ -240,13 +245,15 @@ static void estimate_dram(estimate *state) {
         } else {
             traffic->dram_loads += state->sums[i].lost_reloads * GS_SECTOR_BYTES * residence->blocks;
             if (is_read_by_all(state, i))
-                traffic->dram_loads += lost_in_l2(state, read_by_all) * (residence->blocks / residence->wave - 1) *
-                                       bytes_touched(state, &uses->loads, uses->loads.sectors, residence->wave);
+                traffic->dram_loads +=
+                    lost_in_l2(state, read_by_all) * (residence->blocks / residence->wave - 1) *
+                    bytes_touched(state, &uses->loads, uses->loads.sectors, residence->wave);
         }
         // A sector that is stored only in part must be read, unless it has been already.
         double asked = uses->stores.asked_bytes * state->per_block * residence->blocks;
         if (uses->loads.sectors <= 0 && traffic->dram_stores > 0)
-            traffic->dram_loads = traffic->dram_stores * fmin(fmax(2 * (1 - asked / traffic->dram_stores), 0), 1);
+            traffic->dram_loads =
+                traffic->dram_stores * fmin(fmax(2 * (1 - asked / traffic->dram_stores), 0), 1);
     }
 }
 
@@ -258,9 +265,11 @@ static void share_out_misses(estimate *state) {
         const gs_buffer_use *loads = &state->counter->buffers[site->buffer].loads;
         if (misses->l2_sectors <= 0 || loads->sectors <= 0)
             continue;
-        double missed = state->misses->buffers[site->buffer].dram_loads / GS_SECTOR_BYTES / state->residence->blocks;
+        double missed =
+            state->misses->buffers[site->buffer].dram_loads / GS_SECTOR_BYTES / state->residence->blocks;
         if (is_pool(state, site->buffer)) {
-            misses->in_l2 = missed * loads->sectors / loads->fetched_sectors / (sum->new_loads + sum->reloads);
+            misses->in_l2 =
+                missed * loads->sectors / loads->fetched_sectors / (sum->new_loads + sum->reloads);
         } else {
             double fresh = site->new_sectors * misses->new_in_l1 * state->per_block;
             double share = fmin(fmax(missed - sum->lost_reloads, 0) / fmax(sum->new_loads, 1e-9), 1);
@@ -272,8 +281,9 @@ static void share_out_misses(estimate *state) {
 
 void gs_estimate_misses(const gs_counter *counter, const gs_residence *residence, gs_misses *misses) {
     gs_arena *arena = &counter->code->arena;
-    *misses = (gs_misses){.sites = gs_arena_allocate(arena, counter->sites.count + 1, sizeof *misses->sites),
-                          .buffers = gs_arena_allocate(arena, counter->buffer_count, sizeof *misses->buffers)};
+    *misses =
+        (gs_misses){.sites = gs_arena_allocate(arena, counter->sites.count + 1, sizeof *misses->sites),
+                    .buffers = gs_arena_allocate(arena, counter->buffer_count, sizeof *misses->buffers)};
     estimate state = {counter, residence, misses, .per_block = 1.0 / counter->counted_blocks};
     state.sums = gs_arena_allocate(arena, counter->buffer_count, sizeof *state.sums);
     find_held_lines(&state);

@@ -15,7 +15,7 @@ typedef struct gs_residence {
 
 // The chances that one sector of a site misses.
 typedef struct gs_site_misses {
-    double new_in_l1; // where its block has not touched it yet
+    double new_in_l1;  // where its block has not touched it yet
     double l2_sectors; // that the site asks L2 for, in one block
     double in_l2;      // of those
     bool independent;  // a request's sectors hit or miss each by its own chance

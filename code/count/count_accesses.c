@@ -7,7 +7,6 @@ enum {
     LOCAL_WARP_BITS = 30,
     RECENT_TICKS = 8192, // a reuse this soon is within one window of an extrapolated loop
     SURE_HIT_BUCKET = 6,
-    CYCLES_PER_REPLAY = 2, // that each further wavefront adds to a request's latency
 };
 
 static gs_site *site_of(gs_counter *counter, const gs_warp_access *access) {
@@ -24,11 +23,12 @@ static void count_wavefronts(gs_counter *counter, gs_site *site, double weight, 
     site->requests += weight;
     site->l1_cycles += weight * wavefronts;
     site->ideal_l1_cycles += weight * ideal;
-    counter->open_cycles += (float)(CYCLES_PER_REPLAY * fmax(wavefronts - 1, 0));
+    counter->open_cycles += (float)(GS_REPLAY_CYCLES * fmax(wavefronts - 1, 0));
 }
 
 // An addition of 1 to a counter is one operation for all the lanes that share it. Other integer atomics take
-// the lanes of a bank in turn. The rest are loops round a compare-and-swap, which one lane wins in each round.
+// the lanes of a bank in turn. The rest are loops round a compare-and-swap, which one lane wins in each
+// round.
 static void count_shared_atomic(gs_counter *counter, gs_site *site, const gs_warp_access *access) {
     const gs_device *device = counter->device;
     const gs_ptx_instruction *instruction = gs_instruction_of(counter, site);
@@ -40,7 +40,7 @@ static void count_shared_atomic(gs_counter *counter, gs_site *site, const gs_war
     bool swaps = strstr(instruction->mnemonic, "f32") || strstr(instruction->mnemonic, "f16") ||
                  (access->bytes == 8 && !gs_mnemonic_has(instruction->mnemonic, "cas") &&
                   !gs_mnemonic_has(instruction->mnemonic, "exch"));
-    double each = swaps ? device->shared_swap_cycles : device->shared_atomic_cycles;
+    double each = swaps ? device->code.shared_swap_cycles : device->code.shared_atomic_cycles;
     double turns = counts ? request->wavefronts : request->most_lanes_in_bank;
     double weight = access->weight * counter->scale;
     count_wavefronts(counter, site, weight, each * turns, each * request->wavefronts);
@@ -50,15 +50,15 @@ static void count_shared_atomic(gs_counter *counter, gs_site *site, const gs_war
 }
 
 static void count_shared(gs_counter *counter, gs_site *site, const gs_warp_access *access, int bytes) {
-    uint32_t pattern[GS_LANES_PER_WARP], differs = access->lanes ^ site->pattern_lanes;
+    uint32_t pattern[GS_WARP_SIZE], differs = access->lanes ^ site->pattern_lanes;
     uint32_t origin = (uint32_t)access->addresses[__builtin_ctz(access->lanes)] & -(uint32_t)GS_MAX(bytes, 4);
-    for (int lane = 0; lane < GS_LANES_PER_WARP; lane++)
+    for (int lane = 0; lane < GS_WARP_SIZE; lane++)
         pattern[lane] = ((uint32_t)access->addresses[lane] - origin) & -(uint32_t)bytes;
     for (uint32_t idle = ~access->lanes; idle; idle &= idle - 1)
         pattern[__builtin_ctz(idle)] = 0;
     if (differs || memcmp(pattern, site->pattern, sizeof pattern) != 0) {
-        uint64_t addresses[GS_LANES_PER_WARP];
-        for (int lane = 0; lane < GS_LANES_PER_WARP; lane++)
+        uint64_t addresses[GS_WARP_SIZE];
+        for (int lane = 0; lane < GS_WARP_SIZE; lane++)
             addresses[lane] = pattern[lane];
         gs_analyse_request(addresses, access->lanes, bytes, false, &counter->request);
         memcpy(site->pattern, pattern, sizeof pattern);
@@ -82,7 +82,7 @@ static void count_constant(gs_counter *counter, gs_site *site, const gs_warp_acc
     }
     site->requests += access->weight * counter->scale;
     site->colliding_lanes += access->weight * counter->scale * different;
-    counter->open_cycles += (float)(CYCLES_PER_REPLAY * (different - 1));
+    counter->open_cycles += (float)(GS_REPLAY_CYCLES * (different - 1));
 }
 
 static int bucket_since(const gs_counter *counter, const gs_sector_state *sector) {
@@ -158,7 +158,8 @@ static void count_contention(gs_counter *counter, gs_site *site, const gs_line_u
     int sectors = 0;
     for (int i = 0; i < GS_LINE_SECTORS; i++)
         sectors += use->bytes_used[i] != 0;
-    double held = weight * (aggregated ? 1 : GS_MAX(use->most_lanes, 1)) * counter->device->atomic_cycles;
+    double held =
+        weight * (aggregated ? 1 : GS_MAX(use->most_lanes, 1)) * counter->device->code.atomic_cycles;
     site->atomic_cycles += held;
     site->own_contention += held * (2 * line->own_atomic_cycles + held);
     site->shared_contention += held * (line->atomic_cycles - line->own_atomic_cycles);
@@ -175,7 +176,8 @@ static bool is_aggregated(const gs_counter *counter, const gs_site *site) {
            !strstr(mnemonic, ".f") && !gs_mnemonic_has(mnemonic, "cas") && !gs_mnemonic_has(mnemonic, "exch");
 }
 
-static void touch_lines(gs_counter *counter, gs_site *site, const gs_warp_access *access, gs_load_record *record) {
+static void touch_lines(gs_counter *counter, gs_site *site, const gs_warp_access *access,
+                        gs_load_record *record) {
     gs_ptx_access kind = gs_instruction_of(counter, site)->access;
     bool loads = kind != GS_PTX_STORE, stores = kind == GS_PTX_STORE || kind == GS_PTX_ATOMIC;
     bool aggregated = kind == GS_PTX_ATOMIC && is_aggregated(counter, site);
@@ -186,7 +188,8 @@ static void touch_lines(gs_counter *counter, gs_site *site, const gs_warp_access
         counter->tick++;
         counter->elapsed += access->weight;
         count_line_reuse(counter, site, line, weight);
-        unsigned loaded = moved_before(counter, line, false), stored = moved_before(counter, line, true), now = 0;
+        unsigned loaded = moved_before(counter, line, false), stored = moved_before(counter, line, true),
+                 now = 0;
         for (int sector = 0; sector < GS_LINE_SECTORS; sector++) {
             if (!use->bytes_used[sector])
                 continue;
@@ -213,18 +216,19 @@ static void interleave(const gs_counter *counter, const gs_warp_access *access, 
     for (uint32_t left = access->lanes; left; left &= left - 1) {
         int lane = __builtin_ctz(left);
         uint64_t offset = access->addresses[lane];
-        addresses[lane] = base + (offset & -unit) * GS_LANES_PER_WARP + (uint64_t)lane * unit + (offset & (unit - 1));
+        addresses[lane] =
+            base + (offset & -unit) * GS_WARP_SIZE + (uint64_t)lane * unit + (offset & (unit - 1));
     }
 }
 
 static double cycles_in_l1(const gs_device *device, int lines, int wavefronts) {
-    return fmax(fmax(device->l1_request_cycles, lines * device->l1_line_cycles), wavefronts);
+    return fmax(fmax(device->code.l1_request_cycles, lines * device->code.l1_line_cycles), wavefronts);
 }
 
 static void count_global(gs_counter *counter, gs_site *site, const gs_warp_access *access) {
     const gs_ptx_instruction *instruction = gs_instruction_of(counter, site);
     const gs_machine_instruction *machine = &counter->code->instructions[site->instruction];
-    uint64_t interleaved[GS_LANES_PER_WARP];
+    uint64_t interleaved[GS_WARP_SIZE];
     if (access->space == GS_PTX_LOCAL)
         interleave(counter, access, interleaved);
     const uint64_t *addresses = access->space == GS_PTX_LOCAL ? interleaved : access->addresses;
@@ -236,7 +240,8 @@ static void count_global(gs_counter *counter, gs_site *site, const gs_warp_acces
 
     double weight = access->weight * counter->scale;
     int ideal_lines = (request->bytes + GS_LINE_BYTES - 1) / GS_LINE_BYTES;
-    count_wavefronts(counter, site, weight, cycles_in_l1(counter->device, request->line_count, request->wavefronts),
+    count_wavefronts(counter, site, weight,
+                     cycles_in_l1(counter->device, request->line_count, request->wavefronts),
                      cycles_in_l1(counter->device, ideal_lines, request->ideal_wavefronts));
     int ideal_sectors = (request->bytes + GS_SECTOR_BYTES - 1) / GS_SECTOR_BYTES;
     site->sectors += weight * request->sectors;
@@ -275,5 +280,6 @@ void gs_count_access(void *context, const gs_warp_access *access) {
     else if (instruction->access == GS_PTX_ATOMIC)
         count_shared_atomic(counter, site, access);
     else
-        count_shared(counter, site, access, machine->bytes > instruction->bytes ? machine->bytes : access->bytes);
+        count_shared(counter, site, access,
+                     machine->bytes > instruction->bytes ? machine->bytes : access->bytes);
 }

@@ -5,7 +5,8 @@ void gs_start_counter(gs_machine_code *code, int buffer_count, gs_counter *count
     counter->site_of = gs_arena_allocate(&code->arena, 2 * code->module->instructions.count + 1, sizeof(int));
     counter->buffers = gs_arena_allocate(&code->arena, counter->buffer_count, sizeof *counter->buffers);
     counter->passes = gs_arena_allocate(&code->arena, code->regions.count + 1, sizeof *counter->passes);
-    counter->branches = gs_arena_allocate(&code->arena, code->module->blocks.count + 1, sizeof *counter->branches);
+    counter->branches =
+        gs_arena_allocate(&code->arena, code->module->blocks.count + 1, sizeof *counter->branches);
 }
 
 void gs_release_counter(gs_counter *counter) {
@@ -68,14 +69,15 @@ static void count_pass(void *context, int warp_index, int basic_block, uint32_t 
     }
     if (gs_has_room(counter)) {
         block->recorded_instructions += weight * region->size;
-        record_pass(counter, warp,
-                    (gs_pass_record){.region = index,
-                                     .warps = (uint32_t)warp_index,
-                                     .first_load = (uint32_t)counter->open_loads,
-                                     .load_count = (uint32_t)(counter->load_records.count - counter->open_loads),
-                                     .repeats = 1,
-                                     .weight = (float)weight,
-                                     .replay_cycles = counter->open_cycles});
+        record_pass(
+            counter, warp,
+            (gs_pass_record){.region = index,
+                             .warps = (uint32_t)warp_index,
+                             .first_load = (uint32_t)counter->open_loads,
+                             .load_count = (uint32_t)(counter->load_records.count - counter->open_loads),
+                             .repeats = 1,
+                             .weight = (float)weight,
+                             .replay_cycles = counter->open_cycles});
     }
     counter->open_loads = counter->load_records.count;
     counter->open_cycles = 0;

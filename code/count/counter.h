@@ -8,6 +8,7 @@
 enum {
     GS_REUSE_BUCKETS = 64, // of reuse times, two for each doubling
     GS_PATHS_KEPT = 8,
+    GS_BLOCK_WARPS = 32, // at most
 };
 
 // One access in the code, summed over the sampled blocks.
@@ -19,19 +20,21 @@ typedef struct gs_site {
     double l1_cycles, ideal_l1_cycles; // wavefronts, for shared memory
     double sectors, ideal_sectors, partial_sectors, lines;
     double colliding_lanes, atomic_cycles; // on the busiest address of each request
-    // Sectors that their block had not touched yet. Of `chances` that another sampled block had, `overlap` held.
+    // Sectors that their block had not touched yet. Of `chances` that another sampled block had, `overlap`
+    // held.
     double new_sectors, new_lines, overlap, chances;
     double reused_sectors[GS_REUSE_BUCKETS];
-    // Of the lines that its atomics hit: cycles that its own block and that other sampled blocks had held them.
+    // Of the lines that its atomics hit: cycles that its own block and that other sampled blocks had held
+    // them.
     double own_contention, shared_contention, contention_chances;
     // Its last request to shared memory, which most of the next ones repeat at another address.
-    uint32_t pattern[GS_LANES_PER_WARP], pattern_lanes;
+    uint32_t pattern[GS_WARP_SIZE], pattern_lanes;
     int pattern_wavefronts, pattern_ideal;
 } gs_site;
 
 // What the blocks did to one buffer, in one direction.
 typedef struct gs_buffer_use {
-    uint64_t first_line, last_line; // both 0 if unused
+    uint64_t first_line, last_line;         // both 0 if unused
     double sectors, fetched_sectors, lines; // different ones in each block; fetched: in DRAM's units
     double asked_bytes;
     int origins;
@@ -56,7 +59,7 @@ typedef struct gs_load_record {
 
 // A warp's passes in a row through one region, or the release of a barrier.
 typedef struct gs_pass_record {
-    int region; // GS_PTX_NONE for a release
+    int region;     // GS_PTX_NONE for a release
     uint32_t warps; // one warp's number; for a release, a mask
     uint32_t first_load, load_count;
     uint32_t repeats;
@@ -93,8 +96,8 @@ typedef struct gs_counter {
     GS_ARRAY(gs_site) sites;
     int *site_of; // by instruction, two for each: of L1, and of shared memory. Plus 1
     gs_buffer_uses *buffers;
-    double *passes;             // by region
-    gs_branch_count *branches;  // by basic block
+    double *passes;            // by region
+    gs_branch_count *branches; // by basic block
     double line_reuses[GS_REUSE_BUCKETS], line_touches;
     double barriers; // releases
     int counted_blocks;
@@ -105,7 +108,7 @@ typedef struct gs_counter {
 
     // The block that is being interpreted.
     gs_line_table lines;
-    gs_warp_count warps[GS_LANES_PER_WARP];
+    gs_warp_count warps[GS_BLOCK_WARPS];
     double scale; // 1 if it is counted, else 0
     uint32_t tick, first_tick;
     double elapsed;

@@ -4,12 +4,11 @@
 #include "code/count/totals.h"
 
 enum {
-    MOST_FLAWS = 12,
-    SECTORS_PER_FETCH = 2
+    MOST_FLAWS = 12
 };
-#define WASTEFUL 1.45 // times the ideal count; a row that merely begins within a sector stays below it
+#define WASTEFUL 1.45    // times the ideal count; a row that merely begins within a sector stays below it
 #define LEAST_SHARE 0.02 // of a block's instructions, that divergence must waste
-#define CONTENDED 1.5 // lanes on one address of shared memory
+#define CONTENDED 1.5    // lanes on one address of shared memory
 
 typedef struct candidate {
     gs_code_flaw flaw;
@@ -37,11 +36,13 @@ static candidate *candidate_for(search *state, gs_code_flaw like) {
     return &state->candidates.items[state->candidates.count - 1];
 }
 
-static candidate *add_site(search *state, const gs_site *site, gs_flaw_kind kind, double actual, double ideal) {
+static candidate *add_site(search *state, const gs_site *site, gs_flaw_kind kind, double actual,
+                           double ideal) {
     const gs_ptx_instruction *instruction = gs_instruction_of(state->count->counter, site);
-    candidate *found = candidate_for(
-        state,
-        (gs_code_flaw){.kind = kind, .place = instruction->place, .access = instruction->access, .space = site->space});
+    candidate *found = candidate_for(state, (gs_code_flaw){.kind = kind,
+                                                           .place = instruction->place,
+                                                           .access = instruction->access,
+                                                           .space = site->space});
     found->flaw.actual += actual;
     found->flaw.ideal += ideal;
     found->requests += site->requests;
@@ -82,7 +83,8 @@ static void consider_coalescing(search *state, int index) {
     gs_totals own = {0}, *fixed = &found->fixed;
     gs_add_site(state->count, index, 1, &own);
     double ideal = site->ideal_sectors / counter->counted_blocks;
-    double saved_loads = fmax(own.loaded_sectors - ideal, 0), saved_stores = fmax(own.stored_sectors - ideal, 0);
+    double saved_loads = fmax(own.loaded_sectors - ideal, 0),
+           saved_stores = fmax(own.stored_sectors - ideal, 0);
     fixed->loaded_sectors -= saved_loads;
     fixed->stored_sectors -= saved_stores;
     fixed->atomic_sectors -= fmax(own.atomic_sectors - ideal, 0);
@@ -101,7 +103,8 @@ static void consider_contention(search *state, const gs_site *site) {
         return;
     candidate *found = add_site(state, site, GS_FLAW_CONTENDED_ATOMIC, 0, 0);
     found->requests = found->flaw.ideal = 1;
-    found->flaw.actual = fmax(found->flaw.actual, held * count->residence->blocks / count->counter->device->atomic_cycles);
+    found->flaw.actual = fmax(found->flaw.actual,
+                              held * count->residence->blocks / count->counter->device->code.atomic_cycles);
     found->fixed.atomic_cycles = 0;
     found->waste = held * count->residence->sms;
 }
@@ -125,8 +128,10 @@ static void consider_local(search *state, int index) {
 static void place_local(search *state) {
     const gs_counter *counter = state->count->counter;
     const gs_site *busiest = NULL;
-    for (const gs_site *site = counter->sites.items; site < counter->sites.items + counter->sites.count; site++)
-        if (site->space == GS_PTX_LOCAL && site->requests > 0 && (!busiest || site->sectors > busiest->sectors))
+    for (const gs_site *site = counter->sites.items; site < counter->sites.items + counter->sites.count;
+         site++)
+        if (site->space == GS_PTX_LOCAL && site->requests > 0 &&
+            (!busiest || site->sectors > busiest->sectors))
             busiest = site;
     if (busiest)
         candidate_for(state, (gs_code_flaw){.kind = GS_FLAW_SPILL, .space = GS_PTX_LOCAL})->flaw.place =
@@ -149,8 +154,9 @@ static void consider_site(search *state, int index) {
         if (contended || !is_atomic)
             save_wavefronts(
                 state, site,
-                contended ? add_site(state, site, GS_FLAW_CONTENDED_ATOMIC, site->colliding_lanes, site->requests)
-                          : add_site(state, site, GS_FLAW_BANK_CONFLICT, site->l1_cycles, site->ideal_l1_cycles));
+                contended
+                    ? add_site(state, site, GS_FLAW_CONTENDED_ATOMIC, site->colliding_lanes, site->requests)
+                    : add_site(state, site, GS_FLAW_BANK_CONFLICT, site->l1_cycles, site->ideal_l1_cycles));
     }
 }
 
@@ -159,7 +165,8 @@ static void consider_branch(search *state, int block) {
     const gs_counter *counter = state->count->counter;
     const gs_branch_count *branch = &counter->branches[block];
     const gs_ptx_basic_block *code = &counter->code->module->blocks.items[block];
-    double idle = gs_mix_size(&branch->idle), all = gs_mix_size(&state->totals->mix) * (double)counter->counted_blocks;
+    double idle = gs_mix_size(&branch->idle),
+           all = gs_mix_size(&state->totals->mix) * (double)counter->counted_blocks;
     if (idle <= 0 || idle < LEAST_SHARE * all)
         return;
     gs_place place = counter->code->module->instructions.items[code->first + code->count - 1].place;
@@ -195,7 +202,8 @@ static int by_waste(const void *a, const void *b) {
                                          : first->flaw.place.line - second->flaw.place.line;
 }
 
-void gs_find_flaws(const gs_count *count, const gs_totals *totals, gs_arena *arena, gs_derived_work *derived) {
+void gs_find_flaws(const gs_count *count, const gs_totals *totals, gs_arena *arena,
+                   gs_derived_work *derived) {
     search state = {.count = count, .totals = totals};
     for (int site = 0; site < (int)count->counter->sites.count; site++)
         consider_site(&state, site);

@@ -80,8 +80,8 @@ static void fold_arithmetic(gs_machine_code *code, int index, bool *has_joined) 
     bool by_constant = pair && is_constant(code, &sources[1]);
     if (IS_ANY(instruction, "neg.f", "abs.f", "neg.ftz", "abs.ftz", "cvt.sat.f32.f32", "not.pred", "and.pred",
                "or.pred", "mov.pred") ||
-        (only_added && (IS_ANY(instruction, "mul.wide") ||
-                        (by_constant && IS_ANY(instruction, "shl.b64", "shl.b32")))) ||
+        (only_added &&
+         (IS_ANY(instruction, "mul.wide") || (by_constant && IS_ANY(instruction, "shl.b64", "shl.b32")))) ||
         (pair && IS_ANY(instruction, "add.s") && result->addressed == result->uses &&
          (by_constant || is_constant(code, &sources[0]))) ||
         joins_user(code, instruction, has_joined))

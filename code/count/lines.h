@@ -4,9 +4,9 @@
 #include "code/count/requests.h"
 
 typedef struct gs_sector_state {
-    uint32_t tick;     // of its last touch, counted over all blocks; 0 if there was none
-    float elapsed;     // the same within its block, with the touches that extrapolation stands for
-    uint16_t blocks;   // that have touched it
+    uint32_t tick;       // of its last touch, counted over all blocks; 0 if there was none
+    float elapsed;       // the same within its block, with the touches that extrapolation stands for
+    uint16_t blocks;     // that have touched it
     bool loaded, stored; // by the last of those
 } gs_sector_state;
 

@@ -17,7 +17,8 @@ static void translate(gs_machine_code *code) {
         const gs_ptx_instruction *instruction = &code->module->instructions.items[i];
         bool constant = instruction->source_count &&
                         instruction->sources[instruction->source_count - 1].kind == GS_PTX_IMMEDIATE;
-        int64_t *first = gs_map_slot(&first_with[constant], instruction->mnemonic, strlen(instruction->mnemonic));
+        int64_t *first =
+            gs_map_slot(&first_with[constant], instruction->mnemonic, strlen(instruction->mnemonic));
         gs_machine_instruction *made = &code->instructions[i];
         if (*first == GS_ABSENT) {
             *first = i;

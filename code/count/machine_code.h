@@ -43,9 +43,9 @@ typedef struct gs_schedule {
 // Basic blocks that ptxas makes into one run of instructions, by turning short branches into predicates.
 typedef struct gs_region {
     int first_block, last_block;
-    int first, count; // instructions
-    bool unrolled;    // it is a whole loop, which ptxas unrolls GS_UNROLLED_TRIPS times
-    bool prepared;    // the rest is set
+    int first, count;       // instructions
+    bool unrolled;          // it is a whole loop, which ptxas unrolls GS_UNROLLED_TRIPS times
+    bool prepared;          // the rest is set
     gs_instruction_mix mix; // of one pass
     float size;
     gs_schedule once, several; // of one pass, and of GS_UNROLLED_TRIPS
@@ -71,7 +71,8 @@ void gs_release_machine_code(gs_machine_code *code);
 // Makes its mix and its schedules, which only the regions that run need.
 void gs_prepare_region(gs_machine_code *code, int region);
 
-// folding.c: empties the instructions that become operands or modifiers of others, and merges shared accesses.
+// folding.c: empties the instructions that become operands or modifiers of others, and merges shared
+// accesses.
 void gs_fold_instructions(gs_machine_code *code);
 // regions.c
 void gs_form_regions(gs_machine_code *code);
@@ -81,8 +82,9 @@ gs_schedule gs_schedule_region(gs_machine_code *code, const gs_region *region, i
 // Whether it may have to wait for L2.
 static inline bool gs_reaches_l2(const gs_ptx_instruction *instruction) {
     return instruction->access == GS_PTX_ASYNC_COPY ||
-           (instruction->access && (instruction->space == GS_PTX_GLOBAL ||
-                                    instruction->space == GS_PTX_GENERIC || instruction->space == GS_PTX_LOCAL));
+           (instruction->access &&
+            (instruction->space == GS_PTX_GLOBAL || instruction->space == GS_PTX_GENERIC ||
+             instruction->space == GS_PTX_LOCAL));
 }
 
 // An atomic whose result is never read is a reduction, for which nothing waits.

@@ -125,11 +125,11 @@ static gs_machine_sequence matrix_product(const gs_device *device, const char *m
     // Hopper converts 8-bit floats for mma, so those count as 16-bit ones do.
     bool doubles = gs_mnemonic_has(mnemonic, "f64");
     bool native_bytes = device->compute_capability != 9 && strstr(mnemonic, ".e");
-    gs_flop_type type = doubles                               ? GS_FLOP_FP64_TENSOR
-                        : gs_mnemonic_has(mnemonic, "tf32")   ? GS_FLOP_TF32
-                        : gs_mnemonic_has(mnemonic, "s32")    ? GS_FLOP_INT8
-                        : native_bytes                        ? GS_FLOP_FP8
-                                                              : GS_FLOP_BF16;
+    gs_flop_type type = doubles                             ? GS_FLOP_FP64_TENSOR
+                        : gs_mnemonic_has(mnemonic, "tf32") ? GS_FLOP_TF32
+                        : gs_mnemonic_has(mnemonic, "s32")  ? GS_FLOP_INT8
+                        : native_bytes                      ? GS_FLOP_FP8
+                                                            : GS_FLOP_BF16;
     double size = size_of_product(mnemonic), peak = device->peak_flops[type];
     double units = peak > 0 ? size * device->peak_flops[GS_FLOP_BF16] / peak : size;
     if (doubles && peak > 0) {
@@ -144,7 +144,8 @@ gs_machine_sequence gs_machine_sequence_of(const gs_device *device, const char *
                                            bool constant_operand) {
     if (gs_mnemonic_has(mnemonic, "mma"))
         return matrix_product(device, mnemonic);
-    const row *found = constant_operand ? find_row(constant_rows, GS_COUNT_OF(constant_rows), mnemonic) : NULL;
+    const row *found =
+        constant_operand ? find_row(constant_rows, GS_COUNT_OF(constant_rows), mnemonic) : NULL;
     found = found ? found : find_row(rows, GS_COUNT_OF(rows), mnemonic);
     gs_machine_sequence sequence = {.branches = found->branches};
     memcpy(sequence.mix.of, found->counts, sizeof found->counts);

@@ -106,7 +106,8 @@ static void charge_branch(gs_machine_code *code, int index) {
         return;
     const gs_ptx_basic_block *target = &code->module->blocks.items[block->successors[0]];
     int guard = code->module->instructions.items[last_of(block)].guard;
-    if ((code->facts[guard].origins & GS_ORIGIN_THREAD) && !(target->count == 1 && ends_with(code, target, "ret")))
+    if ((code->facts[guard].origins & GS_ORIGIN_THREAD) &&
+        !(target->count == 1 && ends_with(code, target, "ret")))
         code->instructions[last_of(block)].sequence.mix.of[GS_MACHINE_OTHER] += RECONVERGENCE;
 }
 

@@ -19,7 +19,7 @@ typedef struct moment {
 
 typedef struct warp_clock {
     moment now;
-    moment total; // with the passes that extrapolation stands for
+    moment total;     // with the passes that extrapolation stands for
     moment *arrivals; // by slot
     moment open_group, groups[MOST_GROUPS];
     unsigned group_count;
@@ -31,9 +31,9 @@ typedef struct warp_clock {
 typedef struct replay {
     const gs_counter *counter;
     const gs_misses *misses;
-    uint8_t *levels;     // by instruction and trip
-    double (*debts)[2];  // by site: the misses of each level that are due
-    warp_clock warps[GS_LANES_PER_WARP];
+    uint8_t *levels;    // by instruction and trip
+    double (*debts)[2]; // by site: the misses of each level that are due
+    warp_clock warps[GS_BLOCK_WARPS];
 } replay;
 
 // Spreads events of a given chance evenly, where random draws would add noise to a small sample.
@@ -55,8 +55,9 @@ static level level_of(replay *state, const gs_load_record *load) {
     if (!is_due(&state->debts[load->site][0], 1 - hit))
         return L1_HIT;
     int missed = GS_MAX((int)lround(load->new_sectors * site->new_in_l1), 1);
-    return is_due(&state->debts[load->site][1], chance_of_any(site->in_l2, missed, site->independent)) ? L2_MISS
-                                                                                                       : L2_HIT;
+    return is_due(&state->debts[load->site][1], chance_of_any(site->in_l2, missed, site->independent))
+               ? L2_MISS
+               : L2_HIT;
 }
 
 static moment after_trip(const gs_device *device, moment start, level reached) {
@@ -117,7 +118,8 @@ static void run_schedule(replay *state, warp_clock *warp, const gs_schedule *sch
         for (uint32_t i = 0; i < pass->load_count; i++) {
             const gs_load_record *load = &state->counter->load_records.items[pass->first_load + i];
             uint8_t *reached =
-                &state->levels[state->counter->sites.items[load->site].instruction * GS_UNROLLED_TRIPS + trip];
+                &state
+                     ->levels[state->counter->sites.items[load->site].instruction * GS_UNROLLED_TRIPS + trip];
             level found = level_of(state, load);
             *reached = (uint8_t)GS_MAX(*reached, found);
         }
@@ -173,15 +175,15 @@ static void replay_release(replay *state, const gs_pass_record *release) {
 static void time_block(replay *state, gs_sampled_block *block, moment *arrivals) {
     const gs_counter *counter = state->counter;
     int slots = counter->code->slot_count;
-    memset(arrivals, 0, (size_t)GS_LANES_PER_WARP * slots * sizeof *arrivals);
-    for (int warp = 0; warp < GS_LANES_PER_WARP; warp++)
+    memset(arrivals, 0, (size_t)GS_BLOCK_WARPS * slots * sizeof *arrivals);
+    for (int warp = 0; warp < GS_BLOCK_WARPS; warp++)
         state->warps[warp] = (warp_clock){.arrivals = arrivals + (size_t)warp * slots};
     for (size_t i = block->first_pass; i < block->end_pass; i++) {
         const gs_pass_record *pass = &counter->pass_records.items[i];
         (pass->region == GS_PTX_NONE ? replay_release : replay_pass)(state, pass);
     }
     moment slowest = {0};
-    for (int warp = 0; warp < GS_LANES_PER_WARP; warp++) {
+    for (int warp = 0; warp < GS_BLOCK_WARPS; warp++) {
         finish_trips(state, &state->warps[warp]);
         slowest = later_of(slowest, state->warps[warp].total);
     }
@@ -215,7 +217,7 @@ void gs_time_blocks(gs_counter *counter, const gs_misses *misses) {
     *state = (replay){.counter = counter, .misses = misses};
     state->levels = GS_NEW(uint8_t, (counter->code->module->instructions.count + 1) * GS_UNROLLED_TRIPS);
     state->debts = gs_allocate(counter->sites.count + 1, sizeof *state->debts);
-    moment *arrivals = GS_NEW(moment, (size_t)GS_LANES_PER_WARP * counter->code->slot_count + 1);
+    moment *arrivals = GS_NEW(moment, (size_t)GS_BLOCK_WARPS * counter->code->slot_count + 1);
     for (size_t i = 0; i < counter->blocks.count; i++)
         time_block(state, &counter->blocks.items[i], arrivals);
     time_unrecorded(counter);

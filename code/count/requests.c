@@ -24,7 +24,7 @@ static int find_line(gs_request *request, uint64_t line) {
 
 // A bank gives one word per pass. Each mask has the banks that one line needs.
 static int deepest_bank(const uint32_t *words, int count) {
-    uint32_t at_least[GS_LANES_PER_WARP];
+    uint32_t at_least[GS_WARP_SIZE];
     int depth = 0;
     for (int line = 0; line < count; line++) {
         uint32_t carried = words[line];
@@ -40,7 +40,7 @@ static int deepest_bank(const uint32_t *words, int count) {
 }
 
 static bool lanes_pair_up(const uint64_t *addresses, uint32_t lanes, int distance) {
-    for (int lane = 0; lane < GS_LANES_PER_WARP; lane++)
+    for (int lane = 0; lane < GS_WARP_SIZE; lane++)
         if ((lanes >> lane & lanes >> (lane ^ distance) & 1) && addresses[lane] != addresses[lane ^ distance])
             return false;
     return true;
@@ -52,12 +52,12 @@ static void count_wavefronts(const uint64_t *addresses, uint32_t lanes, int byte
     int group = GS_LINE_BYTES / GS_MAX(bytes, WORD_BYTES);
     if (bytes > WORD_BYTES && (lanes_pair_up(addresses, lanes, 1) || lanes_pair_up(addresses, lanes, 2)))
         group *= 2;
-    for (int first = 0; first < GS_LANES_PER_WARP; first += group) {
-        uint32_t words[GS_LANES_PER_WARP], members = lanes & run_of_bits(group, first);
+    for (int first = 0; first < GS_WARP_SIZE; first += group) {
+        uint32_t words[GS_WARP_SIZE], members = lanes & run_of_bits(group, first);
         request->ideal_wavefronts += members != 0;
         for (int line = 0; line < request->line_count; line++)
-            words[line] = group == GS_LANES_PER_WARP ? request->lines[line].words_used : 0;
-        for (; members && group < GS_LANES_PER_WARP; members &= members - 1) {
+            words[line] = group == GS_WARP_SIZE ? request->lines[line].words_used : 0;
+        for (; members && group < GS_WARP_SIZE; members &= members - 1) {
             int lane = __builtin_ctz(members);
             words[line_of_lane[lane]] |=
                 run_of_bits(bytes / WORD_BYTES, (int)(addresses[lane] % GS_LINE_BYTES / WORD_BYTES));
@@ -68,7 +68,7 @@ static void count_wavefronts(const uint64_t *addresses, uint32_t lanes, int byte
 
 static void count_collisions(const uint64_t *addresses, uint32_t lanes, const int *line_of_lane,
                              gs_request *request) {
-    uint8_t on_word[GS_LANES_PER_WARP][BANKS] = {{0}}, in_bank[BANKS] = {0};
+    uint8_t on_word[GS_WARP_SIZE][BANKS] = {{0}}, in_bank[BANKS] = {0};
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes), bank = (int)(addresses[lane] / WORD_BYTES % BANKS);
         gs_line_use *line = &request->lines[line_of_lane[lane]];
@@ -83,7 +83,7 @@ void gs_analyse_request(const uint64_t *addresses, uint32_t lanes, int bytes, bo
                         gs_request *request) {
     request->line_count = request->sectors = request->partial_sectors = request->bytes = 0;
     request->wavefronts = request->ideal_wavefronts = request->most_lanes = request->most_lanes_in_bank = 0;
-    int line_of_lane[GS_LANES_PER_WARP], width = GS_MIN(bytes, GS_SECTOR_BYTES);
+    int line_of_lane[GS_WARP_SIZE], width = GS_MIN(bytes, GS_SECTOR_BYTES);
     for (uint32_t left = lanes; left; left &= left - 1) {
         int lane = __builtin_ctz(left), offset = (int)(addresses[lane] % GS_LINE_BYTES);
         line_of_lane[lane] = find_line(request, addresses[lane] / GS_LINE_BYTES);

@@ -1,14 +1,11 @@
 // What one request of a warp touches, and how many passes it needs through the banks of L1 or shared memory.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "models/real_code.h"
 
 enum {
-    GS_SECTOR_BYTES = 32,
     GS_LINE_BYTES = 128,
     GS_LINE_SECTORS = GS_LINE_BYTES / GS_SECTOR_BYTES,
-    GS_LANES_PER_WARP = 32,
 };
 
 typedef struct gs_line_use {
@@ -19,7 +16,7 @@ typedef struct gs_line_use {
 } gs_line_use;
 
 typedef struct gs_request {
-    gs_line_use lines[GS_LANES_PER_WARP];
+    gs_line_use lines[GS_WARP_SIZE];
     int line_count, sectors, partial_sectors;
     int bytes; // different ones
     int wavefronts, ideal_wavefronts;
@@ -28,4 +25,5 @@ typedef struct gs_request {
 } gs_request;
 
 // `addresses` are by lane, and aligned to `bytes`.
-void gs_analyse_request(const uint64_t *addresses, uint32_t lanes, int bytes, bool is_atomic, gs_request *request);
+void gs_analyse_request(const uint64_t *addresses, uint32_t lanes, int bytes, bool is_atomic,
+                        gs_request *request);

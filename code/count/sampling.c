@@ -4,7 +4,8 @@
 
 #include "base/random.h"
 
-// The sample grows threefold, so that the middles of the grid's equal parts stay among those of the next round.
+// The sample grows threefold, so that the middles of the grid's equal parts stay among those of the next
+// round.
 enum {
     GROWTH = 3,
     MOST_BLOCKS = 2187,
@@ -30,8 +31,9 @@ typedef struct sampler {
 
 static bool take(sampler *state, int64_t block, double position, bool counted) {
     gs_block_run run = {0};
-    bool ok = gs_count_block(state->counter, state->interpreter, block,
-                             (gs_sampled_block){.position = position, .counted = counted}, &run, state->error);
+    bool ok =
+        gs_count_block(state->counter, state->interpreter, block,
+                       (gs_sampled_block){.position = position, .counted = counted}, &run, state->error);
     state->sampling->instructions += run.instructions;
     state->sampling->extrapolated |= run.extrapolated;
     state->sampling->draws_work |= run.drew_work;
@@ -52,7 +54,8 @@ static bool take_next(sampler *state, int ordinal) {
     uint64_t seed = (uint64_t)ordinal;
     int64_t block = (int64_t)(position * (double)state->blocks);
     if (rows > 1 && width > 1 && state->blocks == (int64_t)width * rows)
-        block = block / width * width + (int64_t)(fmod(radical_inverse(ordinal, 2) + 0.37, 1) * (double)width);
+        block =
+            block / width * width + (int64_t)(fmod(radical_inverse(ordinal, 2) + 0.37, 1) * (double)width);
     else if (state->blocks > INT64_C(4) * MOST_BLOCKS)
         block += gs_random_between(&seed, -2, 1);
     return take(state, GS_MAX(GS_MIN(block, state->blocks - 1), 0), position, true);
@@ -82,7 +85,8 @@ static double error_of_mean(const gs_counter *counter) {
     for (int i = 0; i < count; i++) {
         sum += sorted[i].instructions;
         if (i >= 2)
-            squares += pow(sorted[i].instructions - 2 * sorted[i - 1].instructions + sorted[i - 2].instructions, 2);
+            squares +=
+                pow(sorted[i].instructions - 2 * sorted[i - 1].instructions + sorted[i - 2].instructions, 2);
     }
     gs_free(sorted);
     return sum > 0 && count > 2 ? sqrt(squares / (6 * (count - 2)) * count) / sum : 0;
@@ -108,8 +112,8 @@ static bool ends_stand_out(const gs_counter *counter) {
 
 bool gs_sample_blocks(const gs_code_launch *launch, int64_t wave, gs_interpreter *interpreter,
                       gs_counter *counter, gs_sampling *sampling, gs_error *error) {
-    sampler state = {launch, interpreter, counter, sampling, error,
-                     (int64_t)launch->grid[0] * launch->grid[1] * launch->grid[2]};
+    sampler state = {launch,   interpreter, counter,
+                     sampling, error,       (int64_t)launch->grid[0] * launch->grid[1] * launch->grid[2]};
     if (state.blocks <= GROWTH + 2)
         return take_all(&state);
     // The first and the last block show the extent of the data, and most faults in indexing.
@@ -134,7 +138,8 @@ bool gs_sample_blocks(const gs_code_launch *launch, int64_t wave, gs_interpreter
 
 // Blocks that differ take longer by their instructions where those bind, and else by their time alone.
 static double weight_of(const gs_device *device, const gs_sampled_block *block, const gs_sampled_block *sum) {
-    double time = block->cycles + block->l2_trips * device->l2.latency + block->dram_trips * device->dram.latency;
+    double time =
+        block->cycles + block->l2_trips * device->l2.latency + block->dram_trips * device->dram.latency;
     double total = sum->cycles + sum->l2_trips * device->l2.latency + sum->dram_trips * device->dram.latency;
     return (block->instructions / fmax(sum->instructions, 1e-9) + time / fmax(total, 1e-9)) / 2;
 }

@@ -34,8 +34,8 @@ typedef struct scheduler {
 } scheduler;
 
 static void set_times(const scheduler *state, node *made) {
-    static const gs_pipe pipes[GS_MACHINE_OTHER] = {GS_PIPE_FP32, GS_PIPE_INT, GS_PIPE_INT,
-                                                    GS_PIPE_INT,  GS_PIPE_FP16, GS_PIPE_FP64,
+    static const gs_pipe pipes[GS_MACHINE_OTHER] = {GS_PIPE_FP32, GS_PIPE_INT,    GS_PIPE_INT,
+                                                    GS_PIPE_INT,  GS_PIPE_FP16,   GS_PIPE_FP64,
                                                     GS_PIPE_SFU,  GS_PIPE_TENSOR, GS_PIPE_SHARED};
     const gs_device *device = state->code->device;
     const gs_ptx_instruction *instruction = &state->instructions[made->instruction];
@@ -45,15 +45,18 @@ static void set_times(const scheduler *state, node *made) {
     for (gs_machine_pipe pipe = 0; pipe < GS_MACHINE_OTHER; pipe++) {
         float count = sequence->mix.of[pipe];
         // One after another, only instructions of the same pipe wait for its interval.
-        made->issue += count * (pipe == GS_MACHINE_SFU ? 2 : (float)fmax(device->pipe_interval[pipes[pipe]], 1));
-        in_a_row += (pipe == GS_MACHINE_TENSOR ? fminf(count, 1) : count) * (float)device->pipe_latency[pipes[pipe]];
+        made->issue +=
+            count * (pipe == GS_MACHINE_SFU ? 2 : (float)fmax(device->pipe_interval[pipes[pipe]], 1));
+        in_a_row +=
+            (pipe == GS_MACHINE_TENSOR ? fminf(count, 1) : count) * (float)device->pipe_latency[pipes[pipe]];
     }
-    made->latency = size > 2 && !sequence->mix.of[GS_MACHINE_TENSOR] ? OVERLAP_WITHIN_SEQUENCE * in_a_row : in_a_row;
+    made->latency =
+        size > 2 && !sequence->mix.of[GS_MACHINE_TENSOR] ? OVERLAP_WITHIN_SEQUENCE * in_a_row : in_a_row;
     if (sequence->branches)
-        made->issue = made->latency += (float)device->branch_cycles;
+        made->issue = made->latency += (float)device->code.branch_cycles;
     bool from_special = instruction->source_count == 1 && instruction->sources[0].kind == GS_PTX_SPECIAL;
     if (gs_reaches_l2(instruction))
-        made->latency = (float)device->l1_latency;
+        made->latency = (float)device->code.l1_latency;
     else if (size >= 1 && (from_special || (instruction->access && instruction->result_count)))
         made->latency = (float)device->pipe_latency[GS_PIPE_SHARED];
 }
@@ -74,8 +77,8 @@ static void add_input(scheduler *state, node *made, int source) {
 }
 
 static bool orders_accesses(const gs_ptx_instruction *instruction) {
-    static const char *const starts[] = {"membar", "fence", "bar", "mbarrier", "cp.async.commit", "cp.async.wait",
-                                         "cp.async.mbarrier"};
+    static const char *const starts[] = {
+        "membar", "fence", "bar", "mbarrier", "cp.async.commit", "cp.async.wait", "cp.async.mbarrier"};
     for (size_t i = 0; i < GS_COUNT_OF(starts); i++)
         if (gs_instruction_is(instruction, starts[i]))
             return true;
@@ -91,7 +94,8 @@ static bool may_alias(const scheduler *state, const node *store_node, const node
     if (space != load->space && space != GS_PTX_GENERIC && load->space != GS_PTX_GENERIC)
         return false;
     bool same_base = store_node->trip == load_node->trip && store->sources[0].kind == GS_PTX_REGISTER &&
-                     load->sources[0].kind == GS_PTX_REGISTER && store->sources[0].index == load->sources[0].index;
+                     load->sources[0].kind == GS_PTX_REGISTER &&
+                     store->sources[0].index == load->sources[0].index;
     return !same_base ||
            (store->offset < load->offset + load->bytes && load->offset < store->offset + store->bytes);
 }
@@ -104,7 +108,8 @@ static void order_access(scheduler *state, node *made) {
     int count = (int)state->stores.count;
     if (instruction->access == GS_PTX_LOAD) {
         for (int i = count - 1; i >= 0 && made->after == GS_PTX_NONE; i--)
-            if (count - i > RECENT_STORES || may_alias(state, &state->nodes.items[state->stores.items[i]], made))
+            if (count - i > RECENT_STORES ||
+                may_alias(state, &state->nodes.items[state->stores.items[i]], made))
                 made->after = state->stores.items[i];
     } else if (instruction->access || orders_accesses(instruction)) {
         made->after = count ? state->stores.items[count - 1] : GS_PTX_NONE;
@@ -115,7 +120,8 @@ static void order_access(scheduler *state, node *made) {
 static void add_node(scheduler *state, int index, int trip) {
     const gs_machine_code *code = state->code;
     const gs_ptx_instruction *instruction = &state->instructions[index];
-    node made = {.instruction = index, .trip = trip, .first_input = (int)state->inputs.count, .after = GS_PTX_NONE};
+    node made = {
+        .instruction = index, .trip = trip, .first_input = (int)state->inputs.count, .after = GS_PTX_NONE};
     if (!code->instructions[index].counts_trips || trip == state->trips - 1)
         set_times(state, &made);
     for (int i = 0; i < instruction->source_count; i++)

@@ -1,5 +1,5 @@
-// ptxas tells how many bytes its spill instructions move, but not where they are. They are taken to be where the
-// code needs more registers than it has.
+// ptxas tells how many bytes its spill instructions move, but not where they are. They are taken to be where
+// the code needs more registers than it has.
 #include <math.h>
 
 #include "code/count/totals.h"
@@ -21,7 +21,8 @@ double gs_spilled_bytes(const gs_count *count, int *worst_block) {
     double shares = 0, executed = 0, worst = 0;
     for (int i = 0; i < blocks; i++) {
         double runs = passes[code->region_of_block[i]];
-        double share = runs > 0 ? fmax(resources->pressure[i] - room, 0) * code->module->blocks.items[i].count : 0;
+        double share =
+            runs > 0 ? fmax(resources->pressure[i] - room, 0) * code->module->blocks.items[i].count : 0;
         shares += share;
         executed += share * runs;
         if (share * runs > worst) {

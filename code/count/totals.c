@@ -10,13 +10,14 @@ void gs_add_site(const gs_count *count, int index, double times, gs_totals *tota
         totals->mix.of[GS_MACHINE_OTHER] += (float)(each * (site->colliding_lanes - site->requests));
         return;
     }
-    *(site->space == GS_PTX_SHARED ? &totals->shared_wavefronts : &totals->l1_cycles) += each * site->l1_cycles;
+    *(site->space == GS_PTX_SHARED ? &totals->shared_wavefronts : &totals->l1_cycles) +=
+        each * site->l1_cycles;
     if (site->sectors <= 0)
         return;
     gs_ptx_access access = gs_instruction_of(counter, site)->access;
     totals->l2_requests += sectors * site->lines / site->sectors;
-    *(access == GS_PTX_STORE || access == GS_PTX_ATOMIC ? &totals->stored_sectors : &totals->loaded_sectors) +=
-        sectors;
+    *(access == GS_PTX_STORE || access == GS_PTX_ATOMIC ? &totals->stored_sectors
+                                                        : &totals->loaded_sectors) += sectors;
     totals->partial_sectors += access == GS_PTX_STORE ? each * site->partial_sectors : 0;
     totals->atomic_sectors += access == GS_PTX_ATOMIC ? sectors : 0;
 }
@@ -36,14 +37,16 @@ static void add_buffers(const gs_count *count, gs_totals *totals) {
         const gs_buffer_traffic *traffic = &count->misses->buffers[i];
         totals->dram_loads += traffic->dram_loads / count->residence->blocks;
         totals->dram_stores += traffic->dram_stores / count->residence->blocks;
-        totals->scattered += traffic->scattered * (traffic->dram_loads + traffic->dram_stores) / count->residence->blocks;
+        totals->scattered +=
+            traffic->scattered * (traffic->dram_loads + traffic->dram_stores) / count->residence->blocks;
     }
 }
 
 gs_totals gs_totals_of(const gs_count *count) {
     const gs_counter *counter = count->counter;
     double each = 1.0 / counter->counted_blocks;
-    gs_totals totals = {.barriers = each * counter->barriers, .spill_bytes = gs_spilled_bytes(count, &(int){0})};
+    gs_totals totals = {.barriers = each * counter->barriers,
+                        .spill_bytes = gs_spilled_bytes(count, &(int){0})};
     for (size_t i = 0; i < counter->code->regions.count; i++)
         gs_add_mix(&totals.mix, &counter->code->regions.items[i].mix, (float)(each * counter->passes[i]));
     for (int i = 0; i < (int)counter->sites.count; i++) {
@@ -68,7 +71,8 @@ static double rounded(double value) {
     return scale >= 1 ? round(value * scale) / scale : round(value);
 }
 
-// The two integer pipes work side by side, so `int` is the load of the busier, and the rest take issue slots only.
+// The two integer pipes work side by side, so `int` is the load of the busier, and the rest take issue slots
+// only.
 static void set_instructions(const gs_totals *totals, double warps, gs_work *work) {
     const float *of = totals->mix.of;
     double integer = of[GS_MACHINE_IMAD] + of[GS_MACHINE_ALU] + of[GS_MACHINE_EITHER];
@@ -79,7 +83,8 @@ static void set_instructions(const gs_totals *totals, double warps, gs_work *wor
     work->instructions[GS_PIPE_FP64] = rounded(of[GS_MACHINE_FP64] / warps);
     work->instructions[GS_PIPE_SFU] = rounded(of[GS_MACHINE_SFU] / warps);
     work->instructions[GS_PIPE_TENSOR] = rounded(of[GS_MACHINE_TENSOR] / warps);
-    work->instructions[GS_PIPE_SHARED] = rounded((totals->shared_wavefronts + of[GS_MACHINE_SHUFFLE]) / warps);
+    work->instructions[GS_PIPE_SHARED] =
+        rounded((totals->shared_wavefronts + of[GS_MACHINE_SHUFFLE]) / warps);
     work->other = rounded((integer - busier + of[GS_MACHINE_OTHER] + of[GS_MACHINE_SHUFFLE]) / warps);
 }
 

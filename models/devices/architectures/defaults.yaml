@@ -170,3 +170,19 @@ row_time: {value: 3.25us, assumed: as on an H100}
 row_latency: {value: 0.671, assumed: as on an H100}
 softmax_cycles: {value: 0.745, assumed: as on an H100}
 normalisation_cycles: {value: 0.488, assumed: as on an H100}
+l1_reserve: 28KiB
+l1_latency: 33
+l1_request_cycles: 1
+l1_line_cycles: 0.25
+branch_cycles: 10
+barrier_base_cycles: 20
+barrier_warp_cycles: 2
+shared_atomic_cycles: 2
+shared_swap_cycles: 5
+atomic_cycles: 2
+sm_request_cycles: 1
+l2_request_bytes: 48
+partial_sector_bytes: 64
+atomic_sector_bytes: 64
+l2_pool_share: 0.55
+dram_random_share: 0.6
