@@ -19,7 +19,7 @@ static gs_residence residence_of(const gs_kernel *kernel, const gs_device *devic
 }
 
 static void sum_requests(const gs_count *count, gs_derived_work *derived) {
-    const gs_counter *counter = count->counter;
+    const gs_event_counter *counter = count->counter;
     for (const gs_site *site = counter->sites.items; site < counter->sites.items + counter->sites.count;
          site++) {
         gs_ptx_access access = gs_instruction_of(counter, site)->access;
@@ -42,7 +42,7 @@ static gs_block_weights first_wave_only(const gs_kernel *kernel, double wave, gs
     return (gs_block_weights){count == kernel->blocks ? GS_WEIGHTS_LIST : GS_WEIGHTS_RAMP, count, entries};
 }
 
-static void describe(gs_counter *counter, gs_count count, const gs_sampling *sampling, gs_arena *arena,
+static void describe(gs_event_counter *counter, gs_count count, const gs_sampling *sampling, gs_arena *arena,
                      gs_derived_work *derived) {
     gs_misses misses;
     gs_estimate_misses(counter, count.residence, &misses);
@@ -73,7 +73,7 @@ bool gs_derive_work(const gs_code_launch *launch, const gs_code_resources *resou
         return false;
     gs_machine_code code;
     gs_make_machine_code(launch->module, device, resources->registers, &code);
-    gs_counter counter;
+    gs_event_counter counter;
     gs_start_counter(&code, launch->arguments.buffer_count, &counter);
     gs_sampling sampling = {0};
     bool ok = gs_sample_blocks(launch, options.resident_blocks, interpreter, &counter, &sampling, error);

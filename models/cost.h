@@ -49,7 +49,7 @@ typedef struct gs_cost {
     double idle_cycles;           // of a block with no item, which still finds that out
     double waste[GS_LEVEL_COUNT]; // a level's time that it loses to scattered or partial accesses, as a share
                                   // of what its bytes take
-    double port;           // cycles for which it holds the way into all pipes
+    double port;                  // cycles for which it holds the way into all pipes
     double serial_cycles;  // for which it holds what the whole launch has only one of: an atomic's address
     double barrier_cycles; // the part of `cycles` that its barriers take
     double exposure;       // times that it waits out memory's queueing delay, though it prefetches

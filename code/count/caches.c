@@ -20,7 +20,7 @@ typedef struct buffer_sum {
 } buffer_sum;
 
 typedef struct estimate {
-    const gs_counter *counter;
+    const gs_event_counter *counter;
     const gs_residence *residence;
     gs_misses *misses;
     double per_block;              // from a sum over the sample
@@ -31,7 +31,7 @@ typedef struct estimate {
 // The lines touched within a time are the sum, over its steps, of the chance that a touch is not repeated
 // sooner.
 static void find_held_lines(estimate *state) {
-    const gs_counter *counter = state->counter;
+    const gs_event_counter *counter = state->counter;
     double later = 1, lines = 0, time = 0, new_lines = 0;
     for (size_t i = 0; i < counter->sites.count; i++)
         new_lines += counter->sites.items[i].new_lines * state->per_block;
@@ -118,7 +118,7 @@ static double lost_in_l2(const estimate *state, double bytes) {
 }
 
 static void estimate_sites(estimate *state) {
-    const gs_counter *counter = state->counter;
+    const gs_event_counter *counter = state->counter;
     double kept = blocks_in_l1(state), summed = 0, wave = wave_bytes(state, &summed);
     double blocks_of_sm = fmax(state->residence->blocks / state->residence->sms, 1);
     double bytes_per_line =
@@ -279,7 +279,7 @@ static void share_out_misses(estimate *state) {
     }
 }
 
-void gs_estimate_misses(const gs_counter *counter, const gs_residence *residence, gs_misses *misses) {
+void gs_estimate_misses(const gs_event_counter *counter, const gs_residence *residence, gs_misses *misses) {
     gs_arena *arena = &counter->code->arena;
     *misses =
         (gs_misses){.sites = gs_arena_allocate(arena, counter->sites.count + 1, sizeof *misses->sites),

@@ -36,4 +36,4 @@ typedef struct gs_misses {
 } gs_misses;
 
 // The result lives in the machine code's arena.
-void gs_estimate_misses(const gs_counter *counter, const gs_residence *residence, gs_misses *misses);
+void gs_estimate_misses(const gs_event_counter *counter, const gs_residence *residence, gs_misses *misses);

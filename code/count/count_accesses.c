@@ -9,7 +9,7 @@ enum {
     SURE_HIT_BUCKET = 6,
 };
 
-static gs_site *site_of(gs_counter *counter, const gs_warp_access *access) {
+static gs_site *site_of(gs_event_counter *counter, const gs_warp_access *access) {
     int *known = &counter->site_of[2 * access->instruction + (access->space == GS_PTX_SHARED)];
     if (!*known) {
         GS_PUSH(counter->sites, (gs_site){.instruction = access->instruction, .space = access->space});
@@ -18,7 +18,7 @@ static gs_site *site_of(gs_counter *counter, const gs_warp_access *access) {
     return &counter->sites.items[*known - 1];
 }
 
-static void count_wavefronts(gs_counter *counter, gs_site *site, double weight, double wavefronts,
+static void count_wavefronts(gs_event_counter *counter, gs_site *site, double weight, double wavefronts,
                              double ideal) {
     site->requests += weight;
     site->l1_cycles += weight * wavefronts;
@@ -29,7 +29,7 @@ static void count_wavefronts(gs_counter *counter, gs_site *site, double weight, 
 // An addition of 1 to a counter is one operation for all the lanes that share it. Other integer atomics take
 // the lanes of a bank in turn. The rest are loops round a compare-and-swap, which one lane wins in each
 // round.
-static void count_shared_atomic(gs_counter *counter, gs_site *site, const gs_warp_access *access) {
+static void count_shared_atomic(gs_event_counter *counter, gs_site *site, const gs_warp_access *access) {
     const gs_device *device = counter->device;
     const gs_ptx_instruction *instruction = gs_instruction_of(counter, site);
     const gs_request *request = &counter->request;
@@ -49,7 +49,7 @@ static void count_shared_atomic(gs_counter *counter, gs_site *site, const gs_war
         counter->open_cycles += (float)(turns * 3 * device->pipe_latency[GS_PIPE_SHARED]);
 }
 
-static void count_shared(gs_counter *counter, gs_site *site, const gs_warp_access *access, int bytes) {
+static void count_shared(gs_event_counter *counter, gs_site *site, const gs_warp_access *access, int bytes) {
     uint32_t pattern[GS_WARP_SIZE], differs = access->lanes ^ site->pattern_lanes;
     uint32_t origin = (uint32_t)access->addresses[__builtin_ctz(access->lanes)] & -(uint32_t)GS_MAX(bytes, 4);
     for (int lane = 0; lane < GS_WARP_SIZE; lane++)
@@ -71,7 +71,7 @@ static void count_shared(gs_counter *counter, gs_site *site, const gs_warp_acces
 }
 
 // The constant cache serves one address at a time.
-static void count_constant(gs_counter *counter, gs_site *site, const gs_warp_access *access) {
+static void count_constant(gs_event_counter *counter, gs_site *site, const gs_warp_access *access) {
     uint64_t first = access->addresses[__builtin_ctz(access->lanes)], differs = 0;
     for (uint32_t left = access->lanes; left; left &= left - 1)
         differs |= access->addresses[__builtin_ctz(left)] ^ first;
@@ -85,7 +85,7 @@ static void count_constant(gs_counter *counter, gs_site *site, const gs_warp_acc
     counter->open_cycles += (float)(GS_REPLAY_CYCLES * (different - 1));
 }
 
-static int bucket_since(const gs_counter *counter, const gs_sector_state *sector) {
+static int bucket_since(const gs_event_counter *counter, const gs_sector_state *sector) {
     uint32_t ticks = counter->tick - sector->tick;
     float time = ticks < RECENT_TICKS ? (float)ticks : (float)counter->elapsed - sector->elapsed;
     uint32_t bits;
@@ -94,12 +94,12 @@ static int bucket_since(const gs_counter *counter, const gs_sector_state *sector
     return GS_MIN((int)(bits >> 22) - 2 * 127, GS_REUSE_BUCKETS - 1);
 }
 
-static bool is_own(const gs_counter *counter, const gs_sector_state *sector) {
+static bool is_own(const gs_event_counter *counter, const gs_sector_state *sector) {
     return sector->tick > counter->first_tick;
 }
 
 // The sectors, as bits, that the block has moved in this direction before.
-static unsigned moved_before(const gs_counter *counter, const gs_line_state *line, bool stores) {
+static unsigned moved_before(const gs_event_counter *counter, const gs_line_state *line, bool stores) {
     unsigned moved = 0;
     for (int i = 0; i < GS_LINE_SECTORS; i++)
         moved |= (unsigned)(is_own(counter, &line->sectors[i]) &&
@@ -121,7 +121,7 @@ static void extend_use(gs_buffer_use *use, uint64_t line, unsigned before, unsig
     use->fetched_sectors += weight * __builtin_popcount(in_pairs(now) & ~in_pairs(before));
 }
 
-static void count_line_reuse(gs_counter *counter, gs_site *site, gs_line_state *line, double weight) {
+static void count_line_reuse(gs_event_counter *counter, gs_site *site, gs_line_state *line, double weight) {
     const gs_sector_state *latest = line->sectors;
     for (int i = 1; i < GS_LINE_SECTORS; i++)
         latest = line->sectors[i].tick > latest->tick ? &line->sectors[i] : latest;
@@ -134,7 +134,7 @@ static void count_line_reuse(gs_counter *counter, gs_site *site, gs_line_state *
     }
 }
 
-static void touch_sector(gs_counter *counter, gs_site *site, gs_sector_state *sector, double weight,
+static void touch_sector(gs_event_counter *counter, gs_site *site, gs_sector_state *sector, double weight,
                          gs_load_record *record) {
     if (is_own(counter, sector)) {
         int bucket = bucket_since(counter, sector);
@@ -145,7 +145,8 @@ static void touch_sector(gs_counter *counter, gs_site *site, gs_sector_state *se
         site->new_sectors += weight;
         site->overlap += weight * sector->blocks;
         site->chances += weight * counter->counted_blocks;
-        sector->blocks += weight > 0 && site->space == GS_PTX_GLOBAL;
+        if (weight > 0 && site->space == GS_PTX_GLOBAL)
+            sector->blocks++;
         sector->loaded = sector->stored = false;
     }
     sector->tick = counter->tick;
@@ -153,8 +154,8 @@ static void touch_sector(gs_counter *counter, gs_site *site, gs_sector_state *se
 }
 
 // L2 takes the operations on one line in turn.
-static void count_contention(gs_counter *counter, gs_site *site, const gs_line_use *use, gs_line_state *line,
-                             bool aggregated, double weight) {
+static void count_contention(gs_event_counter *counter, gs_site *site, const gs_line_use *use,
+                             gs_line_state *line, bool aggregated, double weight) {
     int sectors = 0;
     for (int i = 0; i < GS_LINE_SECTORS; i++)
         sectors += use->bytes_used[i] != 0;
@@ -170,13 +171,13 @@ static void count_contention(gs_counter *counter, gs_site *site, const gs_line_u
 }
 
 // ptxas adds up the lanes of an integer atomic whose address is the same in all of them.
-static bool is_aggregated(const gs_counter *counter, const gs_site *site) {
+static bool is_aggregated(const gs_event_counter *counter, const gs_site *site) {
     const char *mnemonic = gs_instruction_of(counter, site)->mnemonic;
     return !(counter->code->instructions[site->instruction].origins & GS_ORIGIN_THREAD) &&
            !strstr(mnemonic, ".f") && !gs_mnemonic_has(mnemonic, "cas") && !gs_mnemonic_has(mnemonic, "exch");
 }
 
-static void touch_lines(gs_counter *counter, gs_site *site, const gs_warp_access *access,
+static void touch_lines(gs_event_counter *counter, gs_site *site, const gs_warp_access *access,
                         gs_load_record *record) {
     gs_ptx_access kind = gs_instruction_of(counter, site)->access;
     bool loads = kind != GS_PTX_STORE, stores = kind == GS_PTX_STORE || kind == GS_PTX_ATOMIC;
@@ -209,7 +210,7 @@ static void touch_lines(gs_counter *counter, gs_site *site, const gs_warp_access
 }
 
 // The threads of a warp have their local memory interleaved, so that equal offsets coalesce.
-static void interleave(const gs_counter *counter, const gs_warp_access *access, uint64_t *addresses) {
+static void interleave(const gs_event_counter *counter, const gs_warp_access *access, uint64_t *addresses) {
     uint64_t base = ((uint64_t)counter->buffer_count << GS_BUFFER_ADDRESS_BITS) +
                     ((uint64_t)access->warp << LOCAL_WARP_BITS);
     uint64_t unit = (uint64_t)GS_MAX(access->bytes, 4);
@@ -225,7 +226,7 @@ static double cycles_in_l1(const gs_device *device, int lines, int wavefronts) {
     return fmax(fmax(device->code.l1_request_cycles, lines * device->code.l1_line_cycles), wavefronts);
 }
 
-static void count_global(gs_counter *counter, gs_site *site, const gs_warp_access *access) {
+static void count_global(gs_event_counter *counter, gs_site *site, const gs_warp_access *access) {
     const gs_ptx_instruction *instruction = gs_instruction_of(counter, site);
     const gs_machine_instruction *machine = &counter->code->instructions[site->instruction];
     uint64_t interleaved[GS_WARP_SIZE];
@@ -267,7 +268,7 @@ static void count_global(gs_counter *counter, gs_site *site, const gs_warp_acces
 }
 
 void gs_count_access(void *context, const gs_warp_access *access) {
-    gs_counter *counter = context;
+    gs_event_counter *counter = context;
     const gs_machine_instruction *machine = &counter->code->instructions[access->instruction];
     if (machine->leader != access->instruction)
         return;

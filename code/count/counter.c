@@ -1,7 +1,7 @@
 #include "code/count/counter.h"
 
-void gs_start_counter(gs_machine_code *code, int buffer_count, gs_counter *counter) {
-    *counter = (gs_counter){.code = code, .device = code->device, .buffer_count = buffer_count + 2};
+void gs_start_counter(gs_machine_code *code, int buffer_count, gs_event_counter *counter) {
+    *counter = (gs_event_counter){.code = code, .device = code->device, .buffer_count = buffer_count + 2};
     counter->site_of = gs_arena_allocate(&code->arena, 2 * code->module->instructions.count + 1, sizeof(int));
     counter->buffers = gs_arena_allocate(&code->arena, counter->buffer_count, sizeof *counter->buffers);
     counter->passes = gs_arena_allocate(&code->arena, code->regions.count + 1, sizeof *counter->passes);
@@ -9,7 +9,7 @@ void gs_start_counter(gs_machine_code *code, int buffer_count, gs_counter *count
         gs_arena_allocate(&code->arena, code->module->blocks.count + 1, sizeof *counter->branches);
 }
 
-void gs_release_counter(gs_counter *counter) {
+void gs_release_counter(gs_event_counter *counter) {
     gs_free(counter->sites.items);
     gs_free(counter->blocks.items);
     gs_free(counter->pass_records.items);
@@ -22,7 +22,7 @@ static void add_path(gs_warp_count *warp, uint32_t lanes, int branch) {
 }
 
 // The blame goes to the latest branch that sent all these lanes one way.
-static void count_idle_lanes(gs_counter *counter, const gs_warp_count *warp, const gs_region *region,
+static void count_idle_lanes(gs_event_counter *counter, const gs_warp_count *warp, const gs_region *region,
                              uint32_t lanes, double weight) {
     for (unsigned age = 1; age <= GS_MIN(warp->path_count, GS_PATHS_KEPT); age++) {
         const gs_path *path = &warp->paths[(warp->path_count - age) % GS_PATHS_KEPT];
@@ -36,7 +36,7 @@ static void count_idle_lanes(gs_counter *counter, const gs_warp_count *warp, con
     }
 }
 
-static void record_pass(gs_counter *counter, gs_warp_count *warp, gs_pass_record pass) {
+static void record_pass(gs_event_counter *counter, gs_warp_count *warp, gs_pass_record pass) {
     gs_pass_record *last = warp->last_pass ? &counter->pass_records.items[warp->last_pass - 1] : NULL;
     if (last && !pass.load_count && last->region == pass.region && last->weight == pass.weight) {
         last->repeats++;
@@ -49,7 +49,7 @@ static void record_pass(gs_counter *counter, gs_warp_count *warp, gs_pass_record
 
 static void count_pass(void *context, int warp_index, int basic_block, uint32_t lanes, uint32_t taken,
                        double weight) {
-    gs_counter *counter = context;
+    gs_event_counter *counter = context;
     gs_warp_count *warp = &counter->warps[warp_index];
     warp->lanes |= lanes;
     int index = counter->code->region_of_block[basic_block];
@@ -85,7 +85,7 @@ static void count_pass(void *context, int warp_index, int basic_block, uint32_t 
 }
 
 static void count_release(void *context, uint32_t warps) {
-    gs_counter *counter = context;
+    gs_event_counter *counter = context;
     double weight = counter->warps[__builtin_ctz(warps | 1U << 31)].weight;
     counter->barriers += weight * counter->scale;
     for (uint32_t left = warps; left; left &= left - 1)
@@ -95,8 +95,8 @@ static void count_release(void *context, uint32_t warps) {
                 (gs_pass_record){.region = GS_PTX_NONE, .warps = warps, .weight = (float)weight});
 }
 
-bool gs_count_block(gs_counter *counter, gs_interpreter *interpreter, int64_t block, gs_sampled_block sample,
-                    gs_block_run *run, gs_error *error) {
+bool gs_count_block(gs_event_counter *counter, gs_interpreter *interpreter, int64_t block,
+                    gs_sampled_block sample, gs_block_run *run, gs_error *error) {
     sample.first_pass = counter->pass_records.count;
     GS_PUSH(counter->blocks, sample);
     memset(counter->warps, 0, sizeof counter->warps);

@@ -88,7 +88,7 @@ typedef struct gs_warp_count {
     size_t last_pass; // plus 1; 0 if the next pass cannot join it
 } gs_warp_count;
 
-typedef struct gs_counter {
+typedef struct gs_event_counter {
     gs_machine_code *code;
     const gs_device *device;
     int buffer_count; // with the module's variables and local memory
@@ -115,25 +115,26 @@ typedef struct gs_counter {
     size_t open_loads; // the first load record that no pass has yet
     float open_cycles;
     gs_request request;
-} gs_counter;
+} gs_event_counter;
 
 // counter.c
-void gs_start_counter(gs_machine_code *code, int buffer_count, gs_counter *counter);
-void gs_release_counter(gs_counter *counter);
-bool gs_count_block(gs_counter *counter, gs_interpreter *interpreter, int64_t block, gs_sampled_block sample,
-                    gs_block_run *run, gs_error *error);
+void gs_start_counter(gs_machine_code *code, int buffer_count, gs_event_counter *counter);
+void gs_release_counter(gs_event_counter *counter);
+bool gs_count_block(gs_event_counter *counter, gs_interpreter *interpreter, int64_t block,
+                    gs_sampled_block sample, gs_block_run *run, gs_error *error);
 // count_accesses.c: the observer's `accessed`.
 void gs_count_access(void *counter, const gs_warp_access *access);
 
-static inline int gs_local_buffer(const gs_counter *counter) {
+static inline int gs_local_buffer(const gs_event_counter *counter) {
     return counter->buffer_count - 1;
 }
 
-static inline const gs_ptx_instruction *gs_instruction_of(const gs_counter *counter, const gs_site *site) {
+static inline const gs_ptx_instruction *gs_instruction_of(const gs_event_counter *counter,
+                                                          const gs_site *site) {
     return &counter->code->module->instructions.items[site->instruction];
 }
 
 // Whether records may still be added. They are bounded, for loops that cannot be extrapolated.
-static inline bool gs_has_room(const gs_counter *counter) {
+static inline bool gs_has_room(const gs_event_counter *counter) {
     return counter->pass_records.count < 1 << 21 && counter->load_records.count < 1 << 22;
 }

@@ -58,7 +58,7 @@ static void save_wavefronts(const search *state, const gs_site *site, candidate 
 
 // DRAM then moves no more than the threads ask for, in whole rows.
 static void save_dram(const search *state, const gs_site *site, bool stores, gs_totals *fixed) {
-    const gs_counter *counter = state->count->counter;
+    const gs_event_counter *counter = state->count->counter;
     const gs_buffer_traffic *traffic = &state->count->misses->buffers[site->buffer];
     const gs_buffer_uses *uses = &counter->buffers[site->buffer];
     const gs_buffer_use *use = stores ? &uses->stores : &uses->loads;
@@ -75,7 +75,7 @@ static void save_dram(const search *state, const gs_site *site, bool stores, gs_
 }
 
 static void consider_coalescing(search *state, int index) {
-    const gs_counter *counter = state->count->counter;
+    const gs_event_counter *counter = state->count->counter;
     const gs_site *site = &counter->sites.items[index];
     if (site->sectors < WASTEFUL * site->ideal_sectors)
         return;
@@ -110,7 +110,7 @@ static void consider_contention(search *state, const gs_site *site) {
 }
 
 static void consider_local(search *state, int index) {
-    const gs_counter *counter = state->count->counter;
+    const gs_event_counter *counter = state->count->counter;
     const gs_site *site = &counter->sites.items[index];
     const gs_buffer_traffic *traffic = &state->count->misses->buffers[site->buffer];
     // All its accesses are one flaw, at the busiest line: none goes away without the others.
@@ -126,7 +126,7 @@ static void consider_local(search *state, int index) {
 }
 
 static void place_local(search *state) {
-    const gs_counter *counter = state->count->counter;
+    const gs_event_counter *counter = state->count->counter;
     const gs_site *busiest = NULL;
     for (const gs_site *site = counter->sites.items; site < counter->sites.items + counter->sites.count;
          site++)
@@ -162,7 +162,7 @@ static void consider_site(search *state, int index) {
 
 // Fixed, the same threads do the same work in full warps.
 static void consider_branch(search *state, int block) {
-    const gs_counter *counter = state->count->counter;
+    const gs_event_counter *counter = state->count->counter;
     const gs_branch_count *branch = &counter->branches[block];
     const gs_ptx_basic_block *code = &counter->code->module->blocks.items[block];
     double idle = gs_mix_size(&branch->idle),

@@ -29,7 +29,7 @@ typedef struct warp_clock {
 } warp_clock;
 
 typedef struct replay {
-    const gs_counter *counter;
+    const gs_event_counter *counter;
     const gs_misses *misses;
     uint8_t *levels;    // by instruction and trip
     double (*debts)[2]; // by site: the misses of each level that are due
@@ -173,7 +173,7 @@ static void replay_release(replay *state, const gs_pass_record *release) {
 }
 
 static void time_block(replay *state, gs_sampled_block *block, moment *arrivals) {
-    const gs_counter *counter = state->counter;
+    const gs_event_counter *counter = state->counter;
     int slots = counter->code->slot_count;
     memset(arrivals, 0, (size_t)GS_BLOCK_WARPS * slots * sizeof *arrivals);
     for (int warp = 0; warp < GS_BLOCK_WARPS; warp++)
@@ -196,7 +196,7 @@ static void time_block(replay *state, gs_sampled_block *block, moment *arrivals)
 }
 
 // A block past the bound on records is timed as the others, by its instructions.
-static void time_unrecorded(gs_counter *counter) {
+static void time_unrecorded(gs_event_counter *counter) {
     gs_sampled_block sum = {0};
     for (int round = 0; round < 2; round++)
         for (size_t i = 0; i < counter->blocks.count; i++) {
@@ -212,7 +212,7 @@ static void time_unrecorded(gs_counter *counter) {
         }
 }
 
-void gs_time_blocks(gs_counter *counter, const gs_misses *misses) {
+void gs_time_blocks(gs_event_counter *counter, const gs_misses *misses) {
     replay *state = GS_NEW(replay, 1);
     *state = (replay){.counter = counter, .misses = misses};
     state->levels = GS_NEW(uint8_t, (counter->code->module->instructions.count + 1) * GS_UNROLLED_TRIPS);

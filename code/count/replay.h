@@ -4,4 +4,4 @@
 #include "code/count/caches.h"
 
 // Sets each block's cycles and round trips.
-void gs_time_blocks(gs_counter *counter, const gs_misses *misses);
+void gs_time_blocks(gs_event_counter *counter, const gs_misses *misses);

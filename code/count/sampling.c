@@ -23,7 +23,7 @@ enum {
 typedef struct sampler {
     const gs_code_launch *launch;
     gs_interpreter *interpreter;
-    gs_counter *counter;
+    gs_event_counter *counter;
     gs_sampling *sampling;
     gs_error *error;
     int64_t blocks;
@@ -67,7 +67,7 @@ static int by_position(const void *a, const void *b) {
 }
 
 // Release with gs_free.
-static gs_sampled_block *counted_in_order(const gs_counter *counter) {
+static gs_sampled_block *counted_in_order(const gs_event_counter *counter) {
     gs_sampled_block *sorted = GS_NEW(gs_sampled_block, counter->blocks.count);
     size_t count = 0;
     for (size_t i = 0; i < counter->blocks.count; i++)
@@ -78,7 +78,7 @@ static gs_sampled_block *counted_in_order(const gs_counter *counter) {
 }
 
 // From second differences, since the mean of evenly spread blocks is exact for a straight trend.
-static double error_of_mean(const gs_counter *counter) {
+static double error_of_mean(const gs_event_counter *counter) {
     gs_sampled_block *sorted = counted_in_order(counter);
     int count = counter->counted_blocks;
     double sum = 0, squares = 0;
@@ -104,14 +104,14 @@ static bool take_all(sampler *state) {
     return true;
 }
 
-static bool ends_stand_out(const gs_counter *counter) {
+static bool ends_stand_out(const gs_event_counter *counter) {
     const gs_sampled_block *blocks = counter->blocks.items;
     return fabs(blocks[0].instructions - blocks[2].instructions) > 0.25 * blocks[2].instructions ||
            fabs(blocks[1].instructions - blocks[2].instructions) > 0.25 * blocks[2].instructions;
 }
 
 bool gs_sample_blocks(const gs_code_launch *launch, int64_t wave, gs_interpreter *interpreter,
-                      gs_counter *counter, gs_sampling *sampling, gs_error *error) {
+                      gs_event_counter *counter, gs_sampling *sampling, gs_error *error) {
     sampler state = {launch,   interpreter, counter,
                      sampling, error,       (int64_t)launch->grid[0] * launch->grid[1] * launch->grid[2]};
     if (state.blocks <= GROWTH + 2)
@@ -169,8 +169,8 @@ static gs_block_weights ramp_through(const double *weights, int count, const dou
     return (gs_block_weights){GS_WEIGHTS_RAMP, points, entries};
 }
 
-gs_block_weights gs_weights_of_sample(const gs_counter *counter, const gs_sampling *sampling, int64_t blocks,
-                                      gs_arena *arena) {
+gs_block_weights gs_weights_of_sample(const gs_event_counter *counter, const gs_sampling *sampling,
+                                      int64_t blocks, gs_arena *arena) {
     int count = counter->counted_blocks;
     gs_sampled_block *sorted = counted_in_order(counter), sum = {0};
     for (int i = 0; i < count; i++) {

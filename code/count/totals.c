@@ -3,7 +3,7 @@
 #include <math.h>
 
 void gs_add_site(const gs_count *count, int index, double times, gs_totals *totals) {
-    const gs_counter *counter = count->counter;
+    const gs_event_counter *counter = count->counter;
     const gs_site *site = &counter->sites.items[index];
     double each = times / counter->counted_blocks, sectors = times * count->misses->sites[index].l2_sectors;
     if (site->space == GS_PTX_CONSTANT) {
@@ -43,7 +43,7 @@ static void add_buffers(const gs_count *count, gs_totals *totals) {
 }
 
 gs_totals gs_totals_of(const gs_count *count) {
-    const gs_counter *counter = count->counter;
+    const gs_event_counter *counter = count->counter;
     double each = 1.0 / counter->counted_blocks;
     gs_totals totals = {.barriers = each * counter->barriers,
                         .spill_bytes = gs_spilled_bytes(count, &(int){0})};

@@ -18,7 +18,7 @@ typedef struct gs_totals {
 
 // All that is known of a launch once its sample has been counted and timed.
 typedef struct gs_count {
-    const gs_counter *counter;
+    const gs_event_counter *counter;
     const gs_misses *misses;
     const gs_residence *residence;
     const gs_code_resources *resources;

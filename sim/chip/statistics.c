@@ -1,3 +1,4 @@
+#include "models/real_code.h"
 #include "sim/chip/state.h"
 
 // A resource that is used this much bounds a kernel. One that fills none is bound by latency.
@@ -25,6 +26,18 @@ void gs_note_arrival(gs_grid *grid, const gs_sm *sm, gs_time start) {
     }
 }
 
+// What the kernel can reach of a resource, as a share of its peak.
+static double efficiency_at(const gs_launch_plan *plan, gs_bound bound) {
+    const gs_demand *demand = &plan->demand;
+    if ((bound == GS_BOUND_L2 || bound == GS_BOUND_DRAM) && gs_is_real_code(&demand->work))
+        return 1 / (1 + plan->cost.waste[bound - GS_BOUND_L2]);
+    if ((int)bound == GS_RESOURCE_ISSUE)
+        return demand->work.efficiency;
+    return (int)bound == GS_RESOURCE_SHARED || bound == GS_BOUND_L2 || bound >= GS_BOUND_DISPATCH
+               ? 1
+               : demand->unit_efficiency;
+}
+
 // The share of what the kernel can reach of each resource. An SM's count over the time in which it had
 // blocks, since an uneven last wave does not change what bounds them.
 static void find_uses(const gs_chip *chip, const gs_grid *grid, double time, double *uses) {
@@ -44,8 +57,8 @@ static void find_uses(const gs_chip *chip, const gs_grid *grid, double time, dou
         double store_share = cost->stores[level] / (cost->loads[level] + cost->stores[level]);
         double capacity =
             chip->memory_share * gs_level_bandwidth(chip->device, level, store_share) * time / GS_SECOND;
-        uses[GS_BOUND_L2 + level] = bytes[level] * plan->demand.stretch /
-                                    (capacity * (level == GS_DRAM ? plan->demand.unit_efficiency : 1));
+        uses[GS_BOUND_L2 + level] =
+            bytes[level] * plan->demand.stretch / (capacity * efficiency_at(plan, GS_BOUND_L2 + level));
     }
 }
 
@@ -54,15 +67,6 @@ static gs_bound most_used(const double *uses, gs_bound first, gs_bound last) {
     for (gs_bound bound = first; bound <= last; bound++)
         most = uses[bound] > uses[most] ? bound : most;
     return most;
-}
-
-// What the kernel can reach of a resource, as a share of its peak.
-static double efficiency_at(const gs_demand *demand, gs_bound bound) {
-    if ((int)bound == GS_RESOURCE_ISSUE)
-        return demand->work.efficiency;
-    return (int)bound == GS_RESOURCE_SHARED || bound == GS_BOUND_L2 || bound >= GS_BOUND_DISPATCH
-               ? 1
-               : demand->unit_efficiency;
 }
 
 // L1 and shared memory have one data path.
@@ -101,7 +105,7 @@ static gs_bottleneck find_bottleneck(const gs_chip *chip, const gs_grid *grid, d
                                  : most_used(uses, 0, (gs_bound)GS_RESOURCE_SHARED);
     }
     double active = fmin(grid->statistics.sm_time / (time * grid->task.sm_count), 1);
-    found.active_share = (float)(fmin(uses[found.peak], 1) * efficiency_at(&plan->demand, found.peak));
+    found.active_share = (float)(fmin(uses[found.peak], 1) * efficiency_at(plan, found.peak));
     found.peak_share = found.active_share * (found.peak < GS_BOUND_L2 ? (float)active : 1);
     found.fullest =
         (float)fmin(fmax(uses[busiest_of_sm] * active, fmax(uses[busiest_level], uses[GS_BOUND_ATOMICS])), 1);
