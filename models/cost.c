@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "models/memory.h"
 #include "models/real_code.h"
 
 const char *const gs_resource_names[] = {"issue", "fp32",   "int",    "fp64",
@@ -59,7 +60,7 @@ static void add_instructions(const gs_device *device, const gs_work *work, gs_co
         cost->busy[resource_of_pipe[pipe]] += work->instructions[pipe] * device->pipe_interval[pipe];
     }
     double replays = work->instructions[GS_PIPE_SHARED] * fmax(work->bank_conflicts - 1, 0);
-    cost->busy[GS_RESOURCE_SHARED] += replays * device->pipe_interval[GS_PIPE_SHARED];
+    cost->busy[GS_RESOURCE_SHARED] += replays * device->code.bank_conflict_cycles;
     // Counted, `shared` is wavefronts, and their instructions are among the others.
     in_pipes -= gs_is_counted(work) ? work->instructions[GS_PIPE_SHARED] : 0;
     double issued = in_pipes + work->other;
@@ -176,17 +177,24 @@ static void add_counted_dram_bytes(const gs_device *device, const gs_demand *dem
             fmin(work->scattered_bytes / bytes, 1) * (1 / device->code.dram_random_share - 1);
 }
 
-// A request with few sectors, a sector stored in part and an atomic each cost more than their bytes.
+static double time_in_l2(const gs_device *device, double loads, double stores) {
+    return (loads + stores) / gs_level_bandwidth(device, GS_L2, stores / (loads + stores));
+}
+
+// A request for few sectors, and a store of a part of one, cost more than their bytes.
 static void add_requests(const gs_device *device, const gs_work *work, gs_cost *cost) {
     const gs_code_parameters *code = &device->code;
-    double bytes = cost->loads[GS_L2] + cost->stores[GS_L2];
-    double taken = fmax(bytes, work->l2_requests * code->l2_request_bytes) +
-                   work->partial_sectors * fmax(code->partial_sector_bytes - GS_SECTOR_BYTES, 0) +
-                   work->atomic_sectors * fmax(code->atomic_sector_bytes - GS_SECTOR_BYTES, 0);
-    cost->waste[GS_L2] = bytes > 0 ? taken / bytes - 1 : 0;
+    double loads = cost->loads[GS_L2], stores = cost->stores[GS_L2];
+    double sent = stores + work->partial_stores * code->partial_store_bytes;
+    if (loads + stores > 0)
+        cost->waste[GS_L2] = time_in_l2(device, fmax(loads, work->l2_load_requests * code->l2_request_bytes),
+                                        fmax(sent, work->l2_store_requests * code->l2_request_bytes)) /
+                                 time_in_l2(device, loads, stores) -
+                             1;
     cost->busy[GS_RESOURCE_SHARED] += work->l1_cycles;
     cost->busy[GS_RESOURCE_SM_BANDWIDTH] =
-        fmax(cost->busy[GS_RESOURCE_SM_BANDWIDTH], work->l2_requests * code->sm_request_cycles);
+        fmax(loads / code->sm_load_bytes, work->l2_load_requests * code->sm_request_cycles +
+                                              (1 - cost->late_stores) * sent / code->sm_store_bytes);
 }
 
 static void add_memory(const gs_device *device, const gs_demand *demand, int64_t l2_size, gs_cost *cost) {
@@ -242,6 +250,9 @@ static void add_barriers(const gs_device *device, const gs_demand *demand, gs_co
                       ? device->code.barrier_base_cycles + warps_of(demand) * device->code.barrier_warp_cycles
                       : device->barrier_cycles;
     cost->barrier_cycles = demand->work.barriers * each;
+    if (gs_is_counted(&demand->work))
+        cost->busy[GS_RESOURCE_SHARED] =
+            fmax(cost->busy[GS_RESOURCE_SHARED], demand->work.barriers * device->code.barrier_warp_cycles);
     cost->cycles = fmax(cost->cycles, block_busy(device, demand, cost)) + cost->barrier_cycles;
     cost->fairness = device->barrier_fairness;
     if (demand->work.load_bytes > 0 && demand->work.round_trips == 0)

@@ -130,11 +130,11 @@ typedef struct gs_library_parameters {
 // What only real code meets (models/real_code.h, code/count/). Times are in cycles.
 typedef struct gs_code_parameters {
     double l1_reserve; // bytes
-    double l1_latency, l1_request_cycles, l1_line_cycles;
+    double l1_latency, l1_request_cycles, l1_line_cycles, bank_conflict_cycles, constant_cycles;
     double branch_cycles, barrier_base_cycles, barrier_warp_cycles;
-    double shared_atomic_cycles, shared_swap_cycles, atomic_cycles;
-    double sm_request_cycles;
-    double l2_request_bytes, partial_sector_bytes, atomic_sector_bytes;
+    double shared_atomic_cycles, shared_swap_cycles, atomic_cycles, float_atomic_cycles, l2_interleave;
+    double sm_request_cycles, sm_load_bytes, sm_store_bytes;
+    double l2_request_bytes, partial_store_bytes;
     double l2_pool_share, dram_random_share;
 } gs_code_parameters;
 

@@ -33,11 +33,10 @@ typedef struct gs_work {
 
     // Counts of the hardware's own events, which replace what the model would estimate from the above. They
     // hold if `chain_cycles` is above 0; `load_bytes` and `store_bytes` are then those that pass through L2.
-    double chain_cycles;    // what a block's slowest warp takes alone, without its round trips
-    double l1_cycles;       // for which a warp's global and local accesses hold L1
-    double l2_requests;     // of a warp: the lines that its sectors are in
-    double partial_sectors; // that a warp stores only in part
-    double atomic_sectors;  // that a warp's atomics work on; they are among its stores
+    double chain_cycles; // what a block's slowest warp takes alone, without its round trips
+    double l1_cycles;    // for which a warp's global and local accesses hold L1
+    double l2_load_requests, l2_store_requests; // of a warp: the lines that its sectors are in
+    double partial_stores; // those of the latter that are atomics, or leave a part of a sector as it is
     double dram_round_trips;
     double dram_load_bytes, dram_store_bytes;
     double scattered_bytes; // those of DRAM's that are not near others

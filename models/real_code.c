@@ -4,8 +4,8 @@
 
 // Replacement is not quite by age, and warps do not quite take turns, so L1 begins to lose data before it is
 // full.
-#define ALL_KEPT 0.6
-#define NONE_KEPT 1.4
+#define ALL_KEPT 0.85
+#define NONE_KEPT 1.15
 #define WORD_BYTES 4.0
 #define COALESCED_SECTORS 4.0
 
@@ -43,10 +43,10 @@ static void add_requests(const gs_device *device, gs_demand *demand) {
     double sectors = work->sectors_per_request > 0 ? work->sectors_per_request : COALESCED_SECTORS;
     double lines = fmax(sectors - COALESCED_SECTORS + 1, 1), per_byte = lanes_of(demand) / device->cache_line;
     double missed = 1 - work->l1_hit_rate * (1 - lost_in_l1(device, demand, work->l1_working_set));
-    work->l1_cycles =
-        per_byte * (work->load_bytes + work->store_bytes) * fmax(lines * device->code.l1_line_cycles, 1);
-    work->l2_requests = per_byte * (missed * work->load_bytes + work->store_bytes) * lines;
-    work->partial_sectors = sectors > COALESCED_SECTORS ? per_byte * work->store_bytes * sectors : 0;
+    work->l1_cycles = per_byte * (work->load_bytes + work->store_bytes) * gs_l1_lookup_cycles(device, lines);
+    work->l2_load_requests = per_byte * missed * work->load_bytes * lines;
+    work->l2_store_requests = per_byte * work->store_bytes * lines;
+    work->partial_stores = sectors > COALESCED_SECTORS ? work->l2_store_requests : 0;
     work->load_bytes *= missed * sectors / COALESCED_SECTORS;
     work->store_bytes *= sectors / COALESCED_SECTORS;
     work->stall_cycles += (1 - missed) * work->round_trips * device->code.l1_latency;
@@ -62,17 +62,18 @@ static void add_atomics(const gs_device *device, gs_demand *demand) {
         double all_lines = ceil(work->atomic_addresses * WORD_BYTES / device->cache_line);
         sectors = all_sectors * (1 - pow(1 - 1 / all_sectors, lanes));
         lines = all_lines * (1 - pow(1 - 1 / all_lines, lanes));
-        double turns = fmax(lanes / work->atomic_addresses, 1);
-        work->atomic_cycles = work->atomics * turns * lines / all_lines * device->code.atomic_cycles;
+        double operations = fmax(sectors, lanes / fmin(work->atomic_addresses, GS_SECTOR_BYTES / WORD_BYTES));
+        double slices = ceil(work->atomic_addresses * WORD_BYTES / device->code.l2_interleave);
+        work->atomic_cycles = work->atomics * operations / slices * device->code.atomic_cycles;
         demand->footprint += demand->footprint > 0
                                  ? 0
                                  : work->atomic_addresses * WORD_BYTES +
                                        (work->load_bytes + work->store_bytes) * demand->items;
     }
-    work->atomic_sectors = work->atomics * sectors;
-    work->store_bytes += work->atomic_sectors * GS_SECTOR_BYTES / lanes;
-    work->l1_cycles += work->atomics * lines;
-    work->l2_requests += work->atomics * lines;
+    work->store_bytes += work->atomics * sectors * GS_SECTOR_BYTES / lanes;
+    work->l1_cycles += work->atomics * gs_l1_lookup_cycles(device, lines);
+    work->l2_store_requests += work->atomics * lines;
+    work->partial_stores += work->atomics * lines;
 }
 
 // Stores pass through to L2, and the loads follow them where L1 cannot hold the SM's spills.
@@ -85,7 +86,8 @@ static void add_spills(const gs_device *device, gs_demand *demand) {
         demand->footprint = fmax((work->load_bytes + work->store_bytes) * demand->items, 1);
     work->other += 2 * words;
     work->l1_cycles += 2 * words * device->code.l1_request_cycles;
-    work->l2_requests += (1 + missed) * words;
+    work->l2_store_requests += words;
+    work->l2_load_requests += missed * words;
     work->store_bytes += work->spill_bytes;
     work->load_bytes += missed * work->spill_bytes;
 }

@@ -22,6 +22,11 @@ static inline double gs_l1_bytes_of(const gs_device *device, const gs_occupancy 
     return device->code.l1_reserve + gs_largest_carveout(device) - occupancy->carveout_chosen;
 }
 
+// Of a request that has no bank conflict.
+static inline double gs_l1_lookup_cycles(const gs_device *device, double lines) {
+    return device->code.l1_request_cycles + (lines - 1) * device->code.l1_line_cycles;
+}
+
 // The share that L1 loses of data which would fill it this many times.
 double gs_share_lost_in_l1(double fill);
 

@@ -9,6 +9,7 @@ enum {
     MANY_LINES = 4,   // of a request, whose sectors then come from unrelated places
     FEW_OVERLAPS = 8, // between sampled blocks: fewer than these prove nothing by their absence
 };
+#define SCATTERED_BELOW 1.15 // of a range's lines in use; from a half down, no neighbour helps
 #define FAR_FEWER 0.3 // times the overlaps of an even spread: the blocks keep to their own parts of a buffer
 
 // One buffer's sites, for one block.
@@ -44,9 +45,9 @@ static void find_held_lines(estimate *state) {
     }
 }
 
-// The chance that another block touches a sector which this site is the first to touch in its own.
-static double sharing_of(const gs_site *site) {
-    return site->chances > 0 ? fmin(site->overlap / site->chances, 1) : 0;
+// The chance that another block touches what a site is the first to touch in its own.
+static double sharing_of(gs_overlap_count overlap) {
+    return overlap.chances > 0 ? fmin(overlap.hits / overlap.chances, 1) : 0;
 }
 
 // Of this many blocks, the mean number whose touches of such a sector are its first.
@@ -62,7 +63,7 @@ static double blocks_in_l1(const estimate *state) {
         for (size_t i = 0; i < state->counter->sites.count; i++) {
             const gs_site *site = &state->counter->sites.items[i];
             lines += site->new_lines * state->per_block *
-                     (blocks > 1 ? distinct_of(blocks, sharing_of(site)) : blocks);
+                     (blocks > 1 ? distinct_of(blocks, sharing_of(site->line_overlap)) : blocks);
         }
         *(lines * GS_LINE_BYTES > state->residence->l1_bytes ? &high : &low) = blocks;
     }
@@ -74,7 +75,8 @@ static void estimate_reuse_in_l1(estimate *state) {
     double lines = 0, shared = 0;
     for (size_t i = 0; i < state->counter->sites.count; i++) {
         lines += state->counter->sites.items[i].new_lines;
-        shared += state->counter->sites.items[i].new_lines * sharing_of(&state->counter->sites.items[i]);
+        shared += state->counter->sites.items[i].new_lines *
+                  sharing_of(state->counter->sites.items[i].line_overlap);
     }
     double rivals = distinct_of(ceil(residence->wave / residence->sms), shared / fmax(lines, 1));
     for (int bucket = 0; bucket < GS_REUSE_BUCKETS; bucket++) {
@@ -130,7 +132,8 @@ static void estimate_sites(estimate *state) {
             continue;
         bool stores = gs_instruction_of(counter, site)->access == GS_PTX_STORE;
         bool passes = stores || counter->code->instructions[site->instruction].bypasses_l1;
-        misses->new_in_l1 = passes ? 1 : new_sector_misses(sharing_of(site), kept, blocks_of_sm);
+        misses->new_in_l1 =
+            passes ? 1 : new_sector_misses(sharing_of(site->sector_overlap), kept, blocks_of_sm);
         misses->independent = (counter->code->instructions[site->instruction].origins & GS_ORIGIN_DATA) &&
                               site->lines > MANY_LINES * site->requests;
         double fresh = site->new_sectors * misses->new_in_l1 * state->per_block, again = 0, lost = 0;
@@ -145,8 +148,8 @@ static void estimate_sites(estimate *state) {
         sum->requests += site->requests;
         sum->lines += site->lines;
         sum->new_sectors += site->new_sectors;
-        sum->overlap += site->overlap;
-        sum->chances += site->chances;
+        sum->overlap += site->sector_overlap.hits;
+        sum->chances += site->sector_overlap.chances;
         sum->stored_sectors += stores ? misses->l2_sectors : 0;
         sum->new_loads += stores ? 0 : fresh;
         sum->reloads += stores ? 0 : again;
@@ -204,7 +207,8 @@ static void estimate_footprints(estimate *state) {
         gs_buffer_traffic *traffic = &state->misses->buffers[i];
         traffic->loaded =
             bytes_touched(state, &uses->loads, uses->loads.fetched_sectors, state->residence->blocks);
-        traffic->stored = bytes_touched(state, &uses->stores, uses->stores.sectors, state->residence->blocks);
+        traffic->stored =
+            bytes_touched(state, &uses->stores, uses->stores.fetched_sectors, state->residence->blocks);
         // Each block's local memory takes the place of an earlier one's.
         if (i == gs_local_buffer(state->counter)) {
             traffic->loaded = 0;
@@ -224,9 +228,26 @@ static void estimate_pool(const estimate *state, int buffer, double span, double
     double fetched = uses->loads.sectors > 0 ? uses->loads.fetched_sectors / uses->loads.sectors : 1;
     double loading = (sum->new_loads + sum->reloads) / (sum->new_loads + sum->reloads + sum->stored_sectors);
     traffic->dram_loads = fmax(traffic->dram_loads, missed * loading * (missed > size ? fetched : 1));
-    traffic->dram_stores = fmax(traffic->dram_stores, traffic->stored > 0 ? missed : 0);
+    traffic->dram_stores =
+        fmax(traffic->dram_stores,
+             traffic->stored > 0
+                 ? missed * (missed > size ? uses->stores.fetched_sectors / uses->stores.sectors : 1)
+                 : 0);
+}
+
+// The share of DRAM's pieces that are alone in their line, where the lines nearby are not used at about the
+// same time.
+static double scattered_share(const estimate *state, int buffer) {
+    const gs_buffer_uses *uses = &state->counter->buffers[buffer];
     const gs_buffer_use *use = uses->loads.sectors > uses->stores.sectors ? &uses->loads : &uses->stores;
-    traffic->scattered = sum->lines > MANY_LINES * sum->requests ? use->lines / use->sectors : 0;
+    if (use->lines <= 0)
+        return 0;
+    double alone = 2 * (2 * use->lines) / use->fetched_sectors - 1;
+    if (is_pool(state, buffer))
+        return alone;
+    double density = use->lines * state->per_block * state->residence->blocks /
+                     (double)(use->last_line - use->first_line + 1);
+    return alone * fmin(fmax(SCATTERED_BELOW - density, 0) / (SCATTERED_BELOW - 0.5), 1);
 }
 
 static void estimate_dram(estimate *state) {
@@ -240,6 +261,7 @@ static void estimate_dram(estimate *state) {
         gs_buffer_traffic *traffic = &state->misses->buffers[i];
         traffic->dram_loads = cold * traffic->loaded;
         traffic->dram_stores = cold * traffic->stored;
+        traffic->scattered = scattered_share(state, i);
         if (is_pool(state, i)) {
             estimate_pool(state, i, span, cold);
         } else {

@@ -18,35 +18,12 @@ static gs_site *site_of(gs_event_counter *counter, const gs_warp_access *access)
     return &counter->sites.items[*known - 1];
 }
 
-static void count_wavefronts(gs_event_counter *counter, gs_site *site, double weight, double wavefronts,
-                             double ideal) {
+void gs_count_wavefronts(gs_event_counter *counter, gs_site *site, double weight, double wavefronts,
+                         double ideal) {
     site->requests += weight;
     site->l1_cycles += weight * wavefronts;
     site->ideal_l1_cycles += weight * ideal;
     counter->open_cycles += (float)(GS_REPLAY_CYCLES * fmax(wavefronts - 1, 0));
-}
-
-// An addition of 1 to a counter is one operation for all the lanes that share it. Other integer atomics take
-// the lanes of a bank in turn. The rest are loops round a compare-and-swap, which one lane wins in each
-// round.
-static void count_shared_atomic(gs_event_counter *counter, gs_site *site, const gs_warp_access *access) {
-    const gs_device *device = counter->device;
-    const gs_ptx_instruction *instruction = gs_instruction_of(counter, site);
-    const gs_request *request = &counter->request;
-    gs_analyse_request(access->addresses, access->lanes, access->bytes, true, &counter->request);
-    const gs_ptx_operand *amount = &instruction->sources[instruction->source_count - 1];
-    bool counts = gs_mnemonic_has(instruction->mnemonic, "add") && amount->kind == GS_PTX_IMMEDIATE &&
-                  amount->value == 1 && access->bytes == 4 && !gs_returns_data(counter->code, instruction);
-    bool swaps = strstr(instruction->mnemonic, "f32") || strstr(instruction->mnemonic, "f16") ||
-                 (access->bytes == 8 && !gs_mnemonic_has(instruction->mnemonic, "cas") &&
-                  !gs_mnemonic_has(instruction->mnemonic, "exch"));
-    double each = swaps ? device->code.shared_swap_cycles : device->code.shared_atomic_cycles;
-    double turns = counts ? request->wavefronts : request->most_lanes_in_bank;
-    double weight = access->weight * counter->scale;
-    count_wavefronts(counter, site, weight, each * turns, each * request->wavefronts);
-    site->colliding_lanes += weight * request->most_lanes;
-    if (swaps)
-        counter->open_cycles += (float)(turns * 3 * device->pipe_latency[GS_PIPE_SHARED]);
 }
 
 static void count_shared(gs_event_counter *counter, gs_site *site, const gs_warp_access *access, int bytes) {
@@ -60,14 +37,18 @@ static void count_shared(gs_event_counter *counter, gs_site *site, const gs_warp
         uint64_t addresses[GS_WARP_SIZE];
         for (int lane = 0; lane < GS_WARP_SIZE; lane++)
             addresses[lane] = pattern[lane];
-        gs_analyse_request(addresses, access->lanes, bytes, false, &counter->request);
+        bool loads = gs_instruction_of(counter, site)->access == GS_PTX_LOAD;
+        gs_analyse_request(addresses, access->lanes, bytes, loads ? GS_REQUEST_SHARED_LOAD : GS_REQUEST_PLAIN,
+                           &counter->request);
         memcpy(site->pattern, pattern, sizeof pattern);
         site->pattern_lanes = access->lanes;
         site->pattern_wavefronts = counter->request.wavefronts;
         site->pattern_ideal = counter->request.ideal_wavefronts;
     }
-    count_wavefronts(counter, site, access->weight * counter->scale, site->pattern_wavefronts,
-                     site->pattern_ideal);
+    double replays =
+        (site->pattern_wavefronts - site->pattern_ideal) * counter->device->code.bank_conflict_cycles;
+    gs_count_wavefronts(counter, site, access->weight * counter->scale, site->pattern_ideal + replays,
+                        site->pattern_ideal);
 }
 
 // The constant cache serves one address at a time.
@@ -77,12 +58,15 @@ static void count_constant(gs_event_counter *counter, gs_site *site, const gs_wa
         differs |= access->addresses[__builtin_ctz(left)] ^ first;
     int different = 1;
     if (differs) {
-        gs_analyse_request(access->addresses, access->lanes, access->bytes, false, &counter->request);
+        gs_analyse_request(access->addresses, access->lanes, access->bytes, GS_REQUEST_PLAIN,
+                           &counter->request);
         different = counter->request.bytes / access->bytes;
     }
-    site->requests += access->weight * counter->scale;
-    site->colliding_lanes += access->weight * counter->scale * different;
-    counter->open_cycles += (float)(GS_REPLAY_CYCLES * (different - 1));
+    // An address that ptxas knows to be the same in all lanes takes the uniform data path.
+    bool uniform =
+        !(counter->code->instructions[site->instruction].origins & (GS_ORIGIN_THREAD | GS_ORIGIN_DATA));
+    double cycles = uniform ? 0 : different * counter->device->code.constant_cycles;
+    gs_count_wavefronts(counter, site, access->weight * counter->scale, cycles, cycles);
 }
 
 static int bucket_since(const gs_event_counter *counter, const gs_sector_state *sector) {
@@ -130,7 +114,9 @@ static void count_line_reuse(gs_event_counter *counter, gs_site *site, gs_line_s
         counter->line_reuses[bucket_since(counter, latest)] += weight;
     } else {
         site->new_lines += weight;
-        line->own_atomic_cycles = 0;
+        site->line_overlap.hits += weight * line->blocks;
+        site->line_overlap.chances += weight * counter->counted_blocks;
+        line->blocks += weight > 0 && site->space == GS_PTX_GLOBAL;
     }
 }
 
@@ -143,8 +129,8 @@ static void touch_sector(gs_event_counter *counter, gs_site *site, gs_sector_sta
     } else {
         record->new_sectors++;
         site->new_sectors += weight;
-        site->overlap += weight * sector->blocks;
-        site->chances += weight * counter->counted_blocks;
+        site->sector_overlap.hits += weight * sector->blocks;
+        site->sector_overlap.chances += weight * counter->counted_blocks;
         if (weight > 0 && site->space == GS_PTX_GLOBAL)
             sector->blocks++;
         sector->loaded = sector->stored = false;
@@ -153,35 +139,10 @@ static void touch_sector(gs_event_counter *counter, gs_site *site, gs_sector_sta
     sector->elapsed = (float)counter->elapsed;
 }
 
-// L2 takes the operations on one line in turn.
-static void count_contention(gs_event_counter *counter, gs_site *site, const gs_line_use *use,
-                             gs_line_state *line, bool aggregated, double weight) {
-    int sectors = 0;
-    for (int i = 0; i < GS_LINE_SECTORS; i++)
-        sectors += use->bytes_used[i] != 0;
-    double held =
-        weight * (aggregated ? 1 : GS_MAX(use->most_lanes, 1)) * counter->device->code.atomic_cycles;
-    site->atomic_cycles += held;
-    site->own_contention += held * (2 * line->own_atomic_cycles + held);
-    site->shared_contention += held * (line->atomic_cycles - line->own_atomic_cycles);
-    site->contention_chances += held * counter->counted_blocks;
-    line->atomic_cycles += (float)held;
-    line->own_atomic_cycles += (float)held;
-    (void)sectors;
-}
-
-// ptxas adds up the lanes of an integer atomic whose address is the same in all of them.
-static bool is_aggregated(const gs_event_counter *counter, const gs_site *site) {
-    const char *mnemonic = gs_instruction_of(counter, site)->mnemonic;
-    return !(counter->code->instructions[site->instruction].origins & GS_ORIGIN_THREAD) &&
-           !strstr(mnemonic, ".f") && !gs_mnemonic_has(mnemonic, "cas") && !gs_mnemonic_has(mnemonic, "exch");
-}
-
 static void touch_lines(gs_event_counter *counter, gs_site *site, const gs_warp_access *access,
                         gs_load_record *record) {
     gs_ptx_access kind = gs_instruction_of(counter, site)->access;
     bool loads = kind != GS_PTX_STORE, stores = kind == GS_PTX_STORE || kind == GS_PTX_ATOMIC;
-    bool aggregated = kind == GS_PTX_ATOMIC && is_aggregated(counter, site);
     double weight = access->weight * counter->scale;
     for (int i = 0; i < counter->request.line_count; i++) {
         const gs_line_use *use = &counter->request.lines[i];
@@ -204,8 +165,6 @@ static void touch_lines(gs_event_counter *counter, gs_site *site, const gs_warp_
             extend_use(&buffer->loads, use->line, loaded, now, weight);
         if (stores && (now & ~stored))
             extend_use(&buffer->stores, use->line, stored, now, weight);
-        if (kind == GS_PTX_ATOMIC)
-            count_contention(counter, site, use, line, aggregated, weight);
     }
 }
 
@@ -223,7 +182,7 @@ static void interleave(const gs_event_counter *counter, const gs_warp_access *ac
 }
 
 static double cycles_in_l1(const gs_device *device, int lines, int wavefronts) {
-    return fmax(fmax(device->code.l1_request_cycles, lines * device->code.l1_line_cycles), wavefronts);
+    return fmax(gs_l1_lookup_cycles(device, lines), wavefronts);
 }
 
 static void count_global(gs_event_counter *counter, gs_site *site, const gs_warp_access *access) {
@@ -234,20 +193,21 @@ static void count_global(gs_event_counter *counter, gs_site *site, const gs_warp
         interleave(counter, access, interleaved);
     const uint64_t *addresses = access->space == GS_PTX_LOCAL ? interleaved : access->addresses;
     const gs_request *request = &counter->request;
-    gs_analyse_request(addresses, access->lanes, access->bytes, instruction->access == GS_PTX_ATOMIC,
+    gs_analyse_request(addresses, access->lanes, access->bytes,
+                       instruction->access == GS_PTX_ATOMIC ? GS_REQUEST_ATOMIC : GS_REQUEST_PLAIN,
                        &counter->request);
     uint64_t buffer = (addresses[__builtin_ctz(access->lanes)] >> GS_BUFFER_ADDRESS_BITS) - 1;
     site->buffer = (int)GS_MIN(buffer, (uint64_t)gs_local_buffer(counter));
 
     double weight = access->weight * counter->scale;
     int ideal_lines = (request->bytes + GS_LINE_BYTES - 1) / GS_LINE_BYTES;
-    count_wavefronts(counter, site, weight,
-                     cycles_in_l1(counter->device, request->line_count, request->wavefronts),
-                     cycles_in_l1(counter->device, ideal_lines, request->ideal_wavefronts));
+    gs_count_wavefronts(counter, site, weight,
+                        cycles_in_l1(counter->device, request->line_count, request->wavefronts),
+                        cycles_in_l1(counter->device, ideal_lines, request->ideal_wavefronts));
     int ideal_sectors = (request->bytes + GS_SECTOR_BYTES - 1) / GS_SECTOR_BYTES;
     site->sectors += weight * request->sectors;
     site->ideal_sectors += weight * ideal_sectors;
-    site->partial_sectors += weight * request->partial_sectors;
+    site->partial_lines += weight * request->partial_lines;
     site->lines += weight * request->line_count;
     site->colliding_lanes += weight * request->most_lanes;
     site->asked_bytes += weight * __builtin_popcount(access->lanes) * access->bytes;
@@ -255,8 +215,10 @@ static void count_global(gs_event_counter *counter, gs_site *site, const gs_warp
     gs_buffer_use *use = instruction->access == GS_PTX_STORE ? &uses->stores : &uses->loads;
     use->asked_bytes += weight * request->bytes;
     use->origins |= machine->origins;
-    if (instruction->access == GS_PTX_ATOMIC)
+    if (instruction->access == GS_PTX_ATOMIC) {
         uses->stores.origins |= machine->origins;
+        gs_count_global_atomic(counter, site, weight);
+    }
 
     gs_load_record record = {.site = (int)(site - counter->sites.items)};
     touch_lines(counter, site, access, &record);
@@ -279,7 +241,7 @@ void gs_count_access(void *context, const gs_warp_access *access) {
     else if (access->space != GS_PTX_SHARED)
         count_global(counter, site, access);
     else if (instruction->access == GS_PTX_ATOMIC)
-        count_shared_atomic(counter, site, access);
+        gs_count_shared_atomic(counter, site, access);
     else
         count_shared(counter, site, access,
                      machine->bytes > instruction->bytes ? machine->bytes : access->bytes);

@@ -15,6 +15,8 @@ void gs_release_counter(gs_event_counter *counter) {
     gs_free(counter->pass_records.items);
     gs_free(counter->load_records.items);
     gs_free(counter->lines.entries);
+    gs_free(counter->units.items);
+    gs_map_release(&counter->unit_index);
 }
 
 static void add_path(gs_warp_count *warp, uint32_t lanes, int branch) {

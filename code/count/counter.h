@@ -1,6 +1,7 @@
 // Counts what the hardware would count, while sampled blocks are interpreted.
 #pragma once
 
+#include "base/map.h"
 #include "code/count/lines.h"
 #include "code/count/machine_code.h"
 #include "code/interpreter.h"
@@ -11,6 +12,30 @@ enum {
     GS_BLOCK_WARPS = 32, // at most
 };
 
+// Of `chances` that another sampled block had touched the same, `hits` held.
+typedef struct gs_overlap_count {
+    double hits, chances;
+} gs_overlap_count;
+
+// What L2 lets one atomic have at a time.
+typedef enum gs_serial_unit {
+    GS_SERIAL_SLICE,
+    GS_SERIAL_FLOAT_SECTOR,
+    GS_SERIAL_UNIT_COUNT
+} gs_serial_unit;
+
+// The cycles for which a site's atomics hold such units, and those that each meets there.
+typedef struct gs_contention {
+    double cycles;
+    double own;              // of its own block, summed over `cycles`
+    gs_overlap_count others; // of another
+} gs_contention;
+
+typedef struct gs_unit_load {
+    double cycles, own_cycles; // of all sampled blocks, and of the last that held it
+    int block;
+} gs_unit_load;
+
 // One access in the code, summed over the sampled blocks.
 typedef struct gs_site {
     int instruction;
@@ -18,15 +43,12 @@ typedef struct gs_site {
     int buffer; // of its last request; the one after the module's variables stands for local memory
     double requests, asked_bytes;
     double l1_cycles, ideal_l1_cycles; // wavefronts, for shared memory
-    double sectors, ideal_sectors, partial_sectors, lines;
-    double colliding_lanes, atomic_cycles; // on the busiest address of each request
-    // Sectors that their block had not touched yet. Of `chances` that another sampled block had, `overlap`
-    // held.
-    double new_sectors, new_lines, overlap, chances;
+    double sectors, ideal_sectors, lines, partial_lines;
+    double colliding_lanes;        // on the busiest address of each request
+    double new_sectors, new_lines; // that their block had not touched yet
+    gs_overlap_count sector_overlap, line_overlap;
     double reused_sectors[GS_REUSE_BUCKETS];
-    // Of the lines that its atomics hit: cycles that its own block and that other sampled blocks had held
-    // them.
-    double own_contention, shared_contention, contention_chances;
+    gs_contention contention[GS_SERIAL_UNIT_COUNT];
     // Its last request to shared memory, which most of the next ones repeat at another address.
     uint32_t pattern[GS_WARP_SIZE], pattern_lanes;
     int pattern_wavefronts, pattern_ideal;
@@ -108,6 +130,8 @@ typedef struct gs_event_counter {
 
     // The block that is being interpreted.
     gs_line_table lines;
+    gs_map unit_index;
+    GS_ARRAY(gs_unit_load) units;
     gs_warp_count warps[GS_BLOCK_WARPS];
     double scale; // 1 if it is counted, else 0
     uint32_t tick, first_tick;
@@ -122,7 +146,13 @@ void gs_start_counter(gs_machine_code *code, int buffer_count, gs_event_counter 
 void gs_release_counter(gs_event_counter *counter);
 bool gs_count_block(gs_event_counter *counter, gs_interpreter *interpreter, int64_t block,
                     gs_sampled_block sample, gs_block_run *run, gs_error *error);
-// count_accesses.c: the observer's `accessed`.
+// count_atomics.c: for the counter's `request`.
+void gs_count_shared_atomic(gs_event_counter *counter, gs_site *site, const gs_warp_access *access);
+void gs_count_global_atomic(gs_event_counter *counter, gs_site *site, double weight);
+// count_accesses.c
+void gs_count_wavefronts(gs_event_counter *counter, gs_site *site, double weight, double wavefronts,
+                         double ideal);
+// The observer's `accessed`.
 void gs_count_access(void *counter, const gs_warp_access *access);
 
 static inline int gs_local_buffer(const gs_event_counter *counter) {

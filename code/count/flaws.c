@@ -87,9 +87,10 @@ static void consider_coalescing(search *state, int index) {
            saved_stores = fmax(own.stored_sectors - ideal, 0);
     fixed->loaded_sectors -= saved_loads;
     fixed->stored_sectors -= saved_stores;
-    fixed->atomic_sectors -= fmax(own.atomic_sectors - ideal, 0);
-    fixed->partial_sectors -= own.partial_sectors;
-    fixed->l2_requests -= fmax(own.l2_requests - ideal / GS_LINE_SECTORS, 0);
+    fixed->partial_stores -=
+        gs_instruction_of(counter, site)->access == GS_PTX_STORE ? own.partial_stores : 0;
+    fixed->load_requests -= fmax(own.load_requests - ideal / GS_LINE_SECTORS, 0);
+    fixed->store_requests -= fmax(own.store_requests - ideal / GS_LINE_SECTORS, 0);
     found->waste += saved_loads + saved_stores;
     save_wavefronts(state, site, found);
     save_dram(state, site, gs_instruction_of(counter, site)->access == GS_PTX_STORE, fixed);
@@ -103,8 +104,11 @@ static void consider_contention(search *state, const gs_site *site) {
         return;
     candidate *found = add_site(state, site, GS_FLAW_CONTENDED_ATOMIC, 0, 0);
     found->requests = found->flaw.ideal = 1;
-    found->flaw.actual = fmax(found->flaw.actual,
-                              held * count->residence->blocks / count->counter->device->code.atomic_cycles);
+    const gs_code_parameters *parameters = &count->counter->device->code;
+    bool by_sector = site->contention[GS_SERIAL_FLOAT_SECTOR].own * site->contention[GS_SERIAL_SLICE].cycles >
+                     site->contention[GS_SERIAL_SLICE].own * site->contention[GS_SERIAL_FLOAT_SECTOR].cycles;
+    double each = by_sector ? parameters->float_atomic_cycles : parameters->atomic_cycles;
+    found->flaw.actual = fmax(found->flaw.actual, held * count->residence->blocks / each);
     found->fixed.atomic_cycles = 0;
     found->waste = held * count->residence->sms;
 }

@@ -95,7 +95,10 @@ static void charge_scaled_addition(gs_machine_code *code, int index) {
         const gs_ptx_instruction *scaling = definition_of(code, &addition->sources[i]);
         if (!scaling || !is_empty(code, (int)(scaling - at(code, 0))))
             continue;
-        if (IS_ANY(scaling, "mul.wide", "mul.lo"))
+        if (IS_ANY(scaling, "mul.wide"))
+            code->instructions[index].sequence =
+                gs_machine_sequence_of(code->device, scaling->mnemonic, false);
+        else if (IS_ANY(scaling, "mul.lo"))
             replace(code, index, GS_MACHINE_IMAD, 1);
         else if (IS_ANY(scaling, "shl.b32"))
             replace(code, index, GS_MACHINE_EITHER, 1);

@@ -13,7 +13,7 @@ typedef struct gs_sector_state {
 typedef struct gs_line_state {
     uint64_t key; // the line plus 1; 0 in a free entry
     gs_sector_state sectors[GS_LINE_SECTORS];
-    float atomic_cycles, own_atomic_cycles; // of all blocks, and of the last that touched it
+    int blocks; // that have touched it
 } gs_line_state;
 
 // Starts zeroed; release with gs_free(entries).

@@ -102,8 +102,13 @@ static bool is_unrolled(gs_machine_code *code, int index) {
 // Lanes that may part at a branch are brought together again by two more instructions, unless they leave.
 static void charge_branch(gs_machine_code *code, int index) {
     const gs_ptx_basic_block *block = &code->module->blocks.items[index];
-    if (!ends_with_branch(code, block, true) || block->successors[0] <= index)
+    if (!ends_with_branch(code, block, true))
         return;
+    if (block->successors[0] <= index) {
+        code->instructions[last_of(block)]
+            .sequence.mix.of[GS_MACHINE_OTHER]++; // a taken branch costs a slot more
+        return;
+    }
     const gs_ptx_basic_block *target = &code->module->blocks.items[block->successors[0]];
     int guard = code->module->instructions.items[last_of(block)].guard;
     if ((code->facts[guard].origins & GS_ORIGIN_THREAD) &&

@@ -46,15 +46,17 @@ static bool lanes_pair_up(const uint64_t *addresses, uint32_t lanes, int distanc
     return true;
 }
 
-// Wide accesses are served by half or quarter warps, or by twice as many lanes where they ask in pairs.
-static void count_wavefronts(const uint64_t *addresses, uint32_t lanes, int bytes, const int *line_of_lane,
-                             gs_request *request) {
+// Wide accesses are served by half or quarter warps, each in a wavefront at least. A load from shared memory
+// serves twice as many lanes where they ask in pairs.
+static void count_wavefronts(const uint64_t *addresses, uint32_t lanes, int bytes, gs_request_kind kind,
+                             const int *line_of_lane, gs_request *request) {
     int group = GS_LINE_BYTES / GS_MAX(bytes, WORD_BYTES);
-    if (bytes > WORD_BYTES && (lanes_pair_up(addresses, lanes, 1) || lanes_pair_up(addresses, lanes, 2)))
+    if (bytes > WORD_BYTES && kind == GS_REQUEST_SHARED_LOAD &&
+        (lanes_pair_up(addresses, lanes, 1) || lanes_pair_up(addresses, lanes, 2)))
         group *= 2;
     for (int first = 0; first < GS_WARP_SIZE; first += group) {
         uint32_t words[GS_WARP_SIZE], members = lanes & run_of_bits(group, first);
-        request->ideal_wavefronts += members != 0;
+        request->ideal_wavefronts++;
         for (int line = 0; line < request->line_count; line++)
             words[line] = group == GS_WARP_SIZE ? request->lines[line].words_used : 0;
         for (; members && group < GS_WARP_SIZE; members &= members - 1) {
@@ -64,6 +66,7 @@ static void count_wavefronts(const uint64_t *addresses, uint32_t lanes, int byte
         }
         request->wavefronts += deepest_bank(words, request->line_count);
     }
+    request->wavefronts = GS_MAX(request->wavefronts, request->ideal_wavefronts);
 }
 
 static void count_collisions(const uint64_t *addresses, uint32_t lanes, const int *line_of_lane,
@@ -71,17 +74,17 @@ static void count_collisions(const uint64_t *addresses, uint32_t lanes, const in
     uint8_t on_word[GS_WARP_SIZE][BANKS] = {{0}}, in_bank[BANKS] = {0};
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes), bank = (int)(addresses[lane] / WORD_BYTES % BANKS);
-        gs_line_use *line = &request->lines[line_of_lane[lane]];
+        int *most = &request->lines[line_of_lane[lane]].most_lanes[bank * WORD_BYTES / GS_SECTOR_BYTES];
         int same = ++on_word[line_of_lane[lane]][bank], beside = ++in_bank[bank];
-        line->most_lanes = GS_MAX(line->most_lanes, same);
+        *most = GS_MAX(*most, same);
         request->most_lanes = GS_MAX(request->most_lanes, same);
         request->most_lanes_in_bank = GS_MAX(request->most_lanes_in_bank, beside);
     }
 }
 
-void gs_analyse_request(const uint64_t *addresses, uint32_t lanes, int bytes, bool is_atomic,
+void gs_analyse_request(const uint64_t *addresses, uint32_t lanes, int bytes, gs_request_kind kind,
                         gs_request *request) {
-    request->line_count = request->sectors = request->partial_sectors = request->bytes = 0;
+    request->line_count = request->sectors = request->partial_lines = request->bytes = 0;
     request->wavefronts = request->ideal_wavefronts = request->most_lanes = request->most_lanes_in_bank = 0;
     int line_of_lane[GS_WARP_SIZE], width = GS_MIN(bytes, GS_SECTOR_BYTES);
     for (uint32_t left = lanes; left; left &= left - 1) {
@@ -95,12 +98,13 @@ void gs_analyse_request(const uint64_t *addresses, uint32_t lanes, int bytes, bo
         *used |= asked;
         line->words_used |= run_of_bits(GS_MAX(width / WORD_BYTES, 1), offset / WORD_BYTES);
     }
-    for (int line = 0; line < request->line_count; line++)
-        for (int sector = 0; sector < GS_LINE_SECTORS; sector++) {
-            uint32_t used = request->lines[line].bytes_used[sector];
-            request->partial_sectors += used && ~used;
-        }
-    count_wavefronts(addresses, lanes, width, line_of_lane, request);
-    if (is_atomic)
+    for (int line = 0; line < request->line_count; line++) {
+        bool partial = false;
+        for (int sector = 0; sector < GS_LINE_SECTORS; sector++)
+            partial |= request->lines[line].bytes_used[sector] && ~request->lines[line].bytes_used[sector];
+        request->partial_lines += partial;
+    }
+    count_wavefronts(addresses, lanes, width, kind, line_of_lane, request);
+    if (kind == GS_REQUEST_ATOMIC)
         count_collisions(addresses, lanes, line_of_lane, request);
 }

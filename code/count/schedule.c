@@ -10,7 +10,7 @@ enum {
     LEAST_WINDOW = 4,    // registers that loads in flight may always have
     RECENT_STORES = 32,
 };
-#define OVERLAP_WITHIN_SEQUENCE 0.7F // of its instructions' latencies in a row, what a longer sequence takes
+#define OVERLAP_WITHIN_SEQUENCE 0.9F // of its instructions' latencies in a row, what a longer sequence takes
 
 typedef struct node {
     int instruction, trip;
@@ -52,6 +52,8 @@ static void set_times(const scheduler *state, node *made) {
     }
     made->latency =
         size > 2 && !sequence->mix.of[GS_MACHINE_TENSOR] ? OVERLAP_WITHIN_SEQUENCE * in_a_row : in_a_row;
+    if (size > 0 && (gs_ptx_is(instruction, "bra") || gs_ptx_is(instruction, "brx")))
+        made->issue = (float)device->code.branch_cycles;
     if (sequence->branches)
         made->issue = made->latency += (float)device->code.branch_cycles;
     bool from_special = instruction->source_count == 1 && instruction->sources[0].kind == GS_PTX_SPECIAL;

@@ -6,30 +6,29 @@ void gs_add_site(const gs_count *count, int index, double times, gs_totals *tota
     const gs_event_counter *counter = count->counter;
     const gs_site *site = &counter->sites.items[index];
     double each = times / counter->counted_blocks, sectors = times * count->misses->sites[index].l2_sectors;
-    if (site->space == GS_PTX_CONSTANT) {
-        totals->mix.of[GS_MACHINE_OTHER] += (float)(each * (site->colliding_lanes - site->requests));
-        return;
-    }
     *(site->space == GS_PTX_SHARED ? &totals->shared_wavefronts : &totals->l1_cycles) +=
         each * site->l1_cycles;
     if (site->sectors <= 0)
         return;
     gs_ptx_access access = gs_instruction_of(counter, site)->access;
-    totals->l2_requests += sectors * site->lines / site->sectors;
-    *(access == GS_PTX_STORE || access == GS_PTX_ATOMIC ? &totals->stored_sectors
-                                                        : &totals->loaded_sectors) += sectors;
-    totals->partial_sectors += access == GS_PTX_STORE ? each * site->partial_sectors : 0;
-    totals->atomic_sectors += access == GS_PTX_ATOMIC ? sectors : 0;
+    bool stores = access == GS_PTX_STORE || access == GS_PTX_ATOMIC;
+    *(stores ? &totals->store_requests : &totals->load_requests) += sectors * site->lines / site->sectors;
+    *(stores ? &totals->stored_sectors : &totals->loaded_sectors) += sectors;
+    totals->partial_stores += access == GS_PTX_ATOMIC ? each * site->lines
+                              : stores                ? each * site->partial_lines
+                                                      : 0;
 }
 
-// Each operation meets those of its own block on its line, and as many from every other block as from the
-// sampled ones.
+// Each operation meets those of its own block, and as many from every other block as from the sampled ones.
 double gs_contention_of(const gs_count *count, const gs_site *site) {
-    if (site->atomic_cycles <= 0)
-        return 0;
-    double own = site->own_contention / site->atomic_cycles;
-    double others = site->contention_chances > 0 ? site->shared_contention / site->contention_chances : 0;
-    return (own + others * (count->residence->blocks - 1)) / count->residence->blocks;
+    double most = 0, blocks = count->residence->blocks;
+    for (const gs_contention *unit = site->contention; unit < site->contention + GS_SERIAL_UNIT_COUNT;
+         unit++) {
+        double others = unit->others.chances > 0 ? unit->others.hits / unit->others.chances : 0;
+        most =
+            unit->cycles > 0 ? fmax(most, (unit->own / unit->cycles + others * (blocks - 1)) / blocks) : most;
+    }
+    return most;
 }
 
 static void add_buffers(const gs_count *count, gs_totals *totals) {
@@ -99,9 +98,9 @@ gs_work gs_work_of_totals(const gs_count *count, const gs_totals *totals) {
                     .spill_bytes = rounded(totals->spill_bytes / 2 / threads),
                     .chain_cycles = rounded(fmax(totals->cycles, 1)),
                     .l1_cycles = rounded(totals->l1_cycles / warps),
-                    .l2_requests = rounded(totals->l2_requests / warps),
-                    .partial_sectors = rounded(totals->partial_sectors / warps),
-                    .atomic_sectors = rounded(totals->atomic_sectors / warps),
+                    .l2_load_requests = rounded(totals->load_requests / warps),
+                    .l2_store_requests = rounded(totals->store_requests / warps),
+                    .partial_stores = rounded(totals->partial_stores / warps),
                     .dram_round_trips = rounded(totals->dram_trips),
                     .dram_load_bytes = rounded(totals->dram_loads / threads),
                     .dram_store_bytes = rounded(totals->dram_stores / threads),

@@ -8,9 +8,9 @@
 typedef struct gs_totals {
     gs_instruction_mix mix;
     double shared_wavefronts, l1_cycles;
-    double loaded_sectors, stored_sectors, partial_sectors, l2_requests, atomic_sectors; // through L2
-    double dram_loads, dram_stores, scattered;                                           // bytes
-    double atomic_cycles; // on the launch's busiest line
+    double loaded_sectors, stored_sectors, load_requests, store_requests, partial_stores; // through L2
+    double dram_loads, dram_stores, scattered;                                            // bytes
+    double atomic_cycles; // on what the whole launch contends for
     double spill_bytes;
     double barriers;
     double cycles, l2_trips, dram_trips; // of the slowest warp
