@@ -19,7 +19,7 @@ typedef enum gs_flaw_kind {
     GS_FLAW_DIVERGENCE,       // active lanes per instruction, where the branch's paths are apart
     GS_FLAW_CONTENDED_ATOMIC, // operations that L2 must do one after another or, if shared, lanes on one
                               // address per request
-    GS_FLAW_SPILL, // bytes of local memory that a thread moves
+    GS_FLAW_SPILL,            // bytes of local memory that a thread moves
     GS_FLAW_KIND_COUNT
 } gs_flaw_kind;
 

@@ -77,8 +77,9 @@ static void pass_parameter(gs_step *step, const gs_frame *from, int given, const
     for (uint64_t at = 0; at < size && machine->effort <= machine->most_effort;
          at += piece, machine->effort += 2 * (int64_t)GS_LANES)
         GS_EACH_OF (lane, step->lanes)
-            gs_store(step, lane, GS_PTX_LOCAL, to->address + target->address + at, piece,
-                     gs_load(step, lane, GS_PTX_LOCAL, from->address + source->address + at, piece));
+            gs_store_bytes(
+                step, lane, GS_PTX_LOCAL, to->address + target->address + at, piece,
+                gs_load_bytes(step, lane, GS_PTX_LOCAL, from->address + source->address + at, piece));
 }
 
 static void call_function(gs_interpreter *machine, gs_warp *warp, gs_path path, int function) {

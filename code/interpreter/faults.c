@@ -128,9 +128,9 @@ void gs_report_trap(gs_interpreter *machine, uint32_t lanes) {
     }
     char text[LONGEST_ASSERTION + 1] = "";
     uint64_t address =
-        gs_load(step, lane, GS_PTX_LOCAL, step->frame->address + instruction->sources[0].value, 8);
+        gs_load_bytes(step, lane, GS_PTX_LOCAL, step->frame->address + instruction->sources[0].value, 8);
     for (int i = 0; i < LONGEST_ASSERTION; i++) {
-        uint64_t character = gs_load(step, lane, GS_PTX_GENERIC, address + i, 1);
+        uint64_t character = gs_load_bytes(step, lane, GS_PTX_GENERIC, address + i, 1);
         if (character < ' ' || character > '~')
             break;
         text[i] = (char)character;

@@ -163,9 +163,9 @@ bool gs_start_memory(gs_interpreter *machine, gs_error *error);
 void gs_reset_memory(gs_interpreter *machine);
 void gs_release_memory(gs_memory *memory);
 // Up to 8 bytes. What is out of bounds reads as 0 and is not written: requests report it.
-uint64_t gs_load(const gs_step *step, uint32_t lane, gs_ptx_space space, uint64_t address, int bytes);
-void gs_store(const gs_step *step, uint32_t lane, gs_ptx_space space, uint64_t address, int bytes,
-              uint64_t bits);
+uint64_t gs_load_bytes(const gs_step *step, uint32_t lane, gs_ptx_space space, uint64_t address, int bytes);
+void gs_store_bytes(const gs_step *step, uint32_t lane, gs_ptx_space space, uint64_t address, int bytes,
+                    uint64_t bits);
 uint64_t gs_initial_bits(const gs_interpreter *machine, uint64_t global_address, int bytes);
 // The size of the space, or of the buffer, that the address is nearest to. `offset` is the address within it.
 uint64_t gs_extent_at(const gs_step *step, gs_ptx_space space, uint64_t address, uint64_t *offset);

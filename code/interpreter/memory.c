@@ -147,7 +147,7 @@ static void copy_bytes(void *to, const void *from, int bytes) {
         memcpy(to, from, bytes);
 }
 
-uint64_t gs_load(const gs_step *step, uint32_t lane, gs_ptx_space space, uint64_t address, int bytes) {
+uint64_t gs_load_bytes(const gs_step *step, uint32_t lane, gs_ptx_space space, uint64_t address, int bytes) {
     gs_interpreter *machine = step->machine;
     uint64_t offset, bits = 0;
     if (!locate(step, &space, address, bytes, &offset))
@@ -180,8 +180,8 @@ static bool reach_local(gs_interpreter *machine, gs_warp *warp, uint64_t offset)
     return true;
 }
 
-void gs_store(const gs_step *step, uint32_t lane, gs_ptx_space space, uint64_t address, int bytes,
-              uint64_t bits) {
+void gs_store_bytes(const gs_step *step, uint32_t lane, gs_ptx_space space, uint64_t address, int bytes,
+                    uint64_t bits) {
     gs_interpreter *machine = step->machine;
     uint64_t offset;
     if (!locate(step, &space, address, bytes, &offset))

@@ -13,8 +13,8 @@ static void load(gs_step *step) {
     int bytes = request.bytes / operation->mode;
     for (int i = 0; i < operation->mode; i++)
         GS_EACH_OF (lane, step->lanes) {
-            uint64_t bits =
-                gs_load(step, lane, request.space, request.addresses[lane] + (uint64_t)i * bytes, bytes);
+            uint64_t bits = gs_load_bytes(step, lane, request.space,
+                                          request.addresses[lane] + (uint64_t)i * bytes, bytes);
             step->out[i][lane] = gs_extend(bits, operation->sign) & operation->mask;
         }
 }
@@ -28,8 +28,8 @@ static void store(gs_step *step) {
     int bytes = request.bytes / operation->mode;
     GS_EACH_OF (lane, request.lanes)
         for (int i = 0; i < operation->mode; i++)
-            gs_store(step, lane, request.space, request.addresses[lane] + (uint64_t)i * bytes, bytes,
-                     step->in[1 + i][lane]);
+            gs_store_bytes(step, lane, request.space, request.addresses[lane] + (uint64_t)i * bytes, bytes,
+                           step->in[1 + i][lane]);
 }
 
 // `mode` is the number of elements.
@@ -85,8 +85,8 @@ static void copy_to_shared(gs_step *step) {
         for (int at = 0; at < bytes; at += 4) {
             int length = GS_MAX(0, GS_MIN(lengths[lane] - at, 4));
             uint64_t word =
-                length ? gs_load(step, lane, GS_PTX_GLOBAL, from.addresses[lane] + at, length) : 0;
-            gs_store(step, lane, GS_PTX_SHARED, to.addresses[lane] + at, 4, word);
+                length ? gs_load_bytes(step, lane, GS_PTX_GLOBAL, from.addresses[lane] + at, length) : 0;
+            gs_store_bytes(step, lane, GS_PTX_SHARED, to.addresses[lane] + at, 4, word);
         }
 }
 

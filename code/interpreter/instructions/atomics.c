@@ -86,12 +86,12 @@ static void update(gs_step *step) {
                                                   : request.space) == GS_PTX_GLOBAL;
         for (int i = 0; i < count; i++) {
             uint64_t address = request.addresses[lane] + (uint64_t)i * bytes, b = step->in[1 + i][lane];
-            uint64_t old = gs_load(step, lane, request.space, address, bytes);
+            uint64_t old = gs_load_bytes(step, lane, request.space, address, bytes);
             uint64_t updated = gs_is_float(operation->type) && operation->mode <= MAXIMUM
                                    ? combine_floats(operation, old, b, global)
                                    : combine(operation, old, b, step->in[2][lane]) & operation->mask;
             if (updated != old)
-                gs_store(step, lane, request.space, address, bytes, updated);
+                gs_store_bytes(step, lane, request.space, address, bytes, updated);
             added += operation->mode == INCREMENT ? 1 : b;
             if (operation->out_count)
                 step->out[i][lane] = old;

@@ -13,11 +13,11 @@ static void move_half(gs_step *step, const gs_request *rows, int matrix, int lan
     uint64_t address = rows->addresses[ROWS * matrix + (operation->second_mode ? along : line)] +
                        2 * (uint64_t)(operation->second_mode ? line : along);
     if (!operation->out_count) {
-        gs_store(step, lane, rows->space, address, 2, step->in[1 + matrix][lane] >> 16 * half);
+        gs_store_bytes(step, lane, rows->space, address, 2, step->in[1 + matrix][lane] >> 16 * half);
         return;
     }
     uint64_t *packed = &step->out[matrix][lane];
-    *packed = (half ? *packed : 0) | gs_load(step, lane, rows->space, address, 2) << 16 * half;
+    *packed = (half ? *packed : 0) | gs_load_bytes(step, lane, rows->space, address, 2) << 16 * half;
 }
 
 // `mode` is the number of matrices, and `second_mode` whether they are transposed.
@@ -122,10 +122,11 @@ static void move_elements(gs_step *step, uint64_t base, uint64_t stride) {
             uint64_t bit = index * fragment->type.bits, address = base + bit / 8;
             if (operation->out_count)
                 gs_set_fragment_element(fragment, step->out, (int)lane, element,
-                                        gs_load(step, lane, operation->space, address, bytes) >> bit % 8);
+                                        gs_load_bytes(step, lane, operation->space, address, bytes) >>
+                                            bit % 8);
             else
-                gs_store(step, lane, operation->space, address, bytes,
-                         gs_fragment_element(fragment, step->in + 1, (int)lane, element));
+                gs_store_bytes(step, lane, operation->space, address, bytes,
+                               gs_fragment_element(fragment, step->in + 1, (int)lane, element));
         }
         for (int i = fragment->registers; i < operation->out_count; i++)
             step->out[i][lane] = step->out[i - fragment->registers][lane];

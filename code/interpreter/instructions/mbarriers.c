@@ -57,13 +57,13 @@ static void use_mbarrier(gs_step *step) {
     gs_request request;
     gs_request_own_addresses(step, &request);
     GS_EACH_OF (lane, step->lanes) {
-        uint64_t result = gs_load(step, lane, request.space, request.addresses[lane], 8),
+        uint64_t result = gs_load_bytes(step, lane, request.space, request.addresses[lane], 8),
                  given = step->in[1][lane];
         if (operation->mode == TEST || operation->mode == TRY)
             result = unpack(result).phase != (operation->second_mode ? given & 1 : unpack(given).phase);
         else
-            gs_store(step, lane, request.space, request.addresses[lane], 8,
-                     changed(operation, result, given));
+            gs_store_bytes(step, lane, request.space, request.addresses[lane], 8,
+                           changed(operation, result, given));
         if (operation->out_count)
             step->out[0][lane] = result;
     }
