@@ -88,7 +88,7 @@ static bool read_shape(gs_code_reader *reader, gs_kernel_keys keys, gs_partition
             gs_add_quantity(&made, map, "cluster", required_cluster(function), GS_UNIT_NUMBER);
     kernel->registers = code->resources.registers;
     bool ok = gs_read_shape(&keys, &reader->compiler->model->device, sms, kernel, reader->error) &&
-              check_bounds(reader, kernel, keys.of[GS_KEY_BLOCK]->place);
+              keys.of[GS_KEY_BLOCK] && check_bounds(reader, kernel, keys.of[GS_KEY_BLOCK]->place);
     gs_arena_release(&made.arena);
     // Spills follow from the compiler's own count, whatever the kernel is said to have.
     if (keys.of[GS_KEY_REGISTERS] && !code->resources.pressure)
@@ -201,7 +201,7 @@ static bool derive(gs_code_reader *reader, gs_partition sms, gs_kernel *kernel) 
     kernel->code = code;
     kernel->work = derived->work;
     kernel->block_weights = derived->block_weights;
-    kernel->footprint = kernel->footprint ? kernel->footprint : derived->footprint;
+    kernel->footprint = kernel->footprint > 0 ? kernel->footprint : derived->footprint;
     return true;
 }
 

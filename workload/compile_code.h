@@ -48,7 +48,7 @@ static inline int gs_entry_index(const gs_code_reader *reader) {
 }
 
 // Null, with an error, where the loader reads no files.
-const gs_toolchain *gs_toolchain_for(const gs_code_reader *reader, const gs_node *file);
+const gs_toolchain *gs_toolchain_for(const gs_code_reader *reader, gs_place place);
 
 // Release its scratch even if this fails.
 bool gs_start_code_reader(gs_code_reader *reader, gs_compiler *compiler, const gs_node *map);

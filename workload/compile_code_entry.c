@@ -22,10 +22,10 @@ gs_code_language gs_language_of(const char *path) {
     return suffix && !strcasecmp(suffix, ".ptx") ? GS_LANGUAGE_PTX : GS_LANGUAGE_NONE;
 }
 
-const gs_toolchain *gs_toolchain_for(const gs_code_reader *reader, const gs_node *file) {
+const gs_toolchain *gs_toolchain_for(const gs_code_reader *reader, gs_place place) {
     const gs_toolchain *toolchain = reader->compiler->loader->toolchain;
     if (!toolchain)
-        gs_fail_at(reader->error, file->place, "no file can be read here");
+        gs_fail_at(reader->error, place, "no file can be read here");
     return toolchain;
 }
 
@@ -38,7 +38,7 @@ static bool read_path(gs_code_reader *reader, const gs_node *node, gs_user_path 
 
 static bool read_folders(gs_code_reader *reader, gs_cuda_source *source) {
     const gs_node *node = reader->keys[GS_CODE_INCLUDE];
-    if (gs_node_is_empty(node))
+    if (!node || gs_node_is_empty(node))
         return true;
     gs_user_path *folders = gs_arena_allocate(&reader->scratch, node->count + 1, sizeof *folders);
     source->folders = folders;
@@ -89,10 +89,10 @@ static bool read_request(gs_code_reader *reader, code_request *request) {
         (file && !read_path(reader, file, &source->file)) ||
         !gs_read_text(text, &request->text, reader->error))
         return false;
-    request->place = (text ? text : file)->place;
+    request->place = file && !text ? file->place : reader->map->place;
     if (!text) {
         request->language = gs_language_of(source->file.name);
-        request->toolchain = gs_toolchain_for(reader, file);
+        request->toolchain = gs_toolchain_for(reader, request->place);
         if (!request->toolchain)
             return false;
     }

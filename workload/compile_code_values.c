@@ -48,7 +48,8 @@ static bool parse_whole(const char *text, bool *negative, uint64_t *size, gs_err
         *size = strtoull(digits, NULL, is_hexadecimal ? 16 : 10);
         return !errno || gs_fail(error, "%.80s does not fit 64 bits", text);
     }
-    if (!value && strcasecmp(text, "false") != 0 && !gs_parse_quantity(text, GS_UNIT_NUMBER, &value, error))
+    if (value == 0 && strcasecmp(text, "false") != 0 &&
+        !gs_parse_quantity(text, GS_UNIT_NUMBER, &value, error))
         return false;
     if (value != floor(value))
         return gs_fail(error, "%.80s is no whole number", text);
@@ -143,7 +144,7 @@ static const void *make_array(const void *context, gs_cached *kept, gs_error *er
 
 static bool read_array(gs_code_reader *reader, const gs_node *node, gs_buffer *buffer) {
     const char *name = "";
-    array_request request = {gs_toolchain_for(reader, node), NULL};
+    array_request request = {gs_toolchain_for(reader, node->place), NULL};
     if (!request.toolchain || !gs_read_text(node, &name, reader->error))
         return false;
     request.path = gs_node_path(node, &reader->scratch);

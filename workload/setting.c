@@ -119,7 +119,7 @@ static void follow(search *state, gs_node *node, gs_section section, const char 
         gs_prepare_code(&state->setting, node, path);
     if (gs_node_is_empty(node))
         *node = (gs_node){.kind = GS_NODE_MAP, .key = node->key, .next = node->next, .place = node->place};
-    if (!state->stuck_at || path > state->stuck_at || (path == state->stuck_at && !state->stuck_in->count)) {
+    if (path > state->stuck_at || (path == state->stuck_at && !state->stuck_in->count)) {
         state->stuck_in = node;
         state->stuck_at = path;
         state->stuck_among_names = holds_names(section);
@@ -206,7 +206,8 @@ static gs_node *read_value(gs_setting *setting, const char *text, const gs_loade
 bool gs_apply_setting(gs_document *description, const char *setting, const gs_loader *loader,
                       gs_error *error) {
     gs_arena *arena = &description->arena;
-    search state = {.setting = {.document = description,
+    search state = {.stuck_in = description->root,
+                    .setting = {.document = description,
                                 .place.file = gs_arena_format(arena, "setting %.200s", setting)}};
     const char *equals = strchrnul(setting, '=');
     const char *path = gs_arena_trimmed(arena, setting, equals);
@@ -221,6 +222,7 @@ bool gs_apply_setting(gs_document *description, const char *setting, const gs_lo
     state.setting.value = read_value(&state.setting, text, loader, error);
     if (!state.setting.value)
         return false;
+    state.stuck_at = path;
     if (!follow_into_code(&state, description->root, path))
         follow(&state, description->root, GS_IN_SCENARIO, path, false);
     follow_into_jobs(&state, description->root, path);
