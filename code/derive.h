@@ -49,7 +49,8 @@ typedef struct gs_derived_work {
 } gs_derived_work;
 
 // `kernel` has the launch's shape, registers, shared memory, carve-out and cache state, and can launch on
-// `sms` SMs of the device. All that the result points to is in `arena`.
+// `sms` SMs of the device. All that the result points to is in `arena`. It is kept for devices that differ
+// only in bandwidths, or outside the groups of limits, pipes, memory and code (workload/compile_code.c).
 bool gs_derive_work(const gs_code_launch *launch, const gs_code_resources *resources, const gs_kernel *kernel,
                     const gs_device *device, int sms, gs_arena *arena, gs_derived_work *derived,
                     gs_error *error);

@@ -6,6 +6,7 @@
 
 #include "code/reach.h"
 #include "models/occupancy.h"
+#include "models/parameters.h"
 
 enum {
     USUAL_PARAMETER_BYTES = 256,
@@ -126,6 +127,28 @@ static const void *make_work(const void *context, gs_cached *kept, gs_error *err
                : NULL;
 }
 
+// Studies change the others often, and the work is the same under them.
+static bool bears_on_work(const gs_parameter *parameter) {
+    return parameter->group == GS_GROUP_LIMITS || parameter->group == GS_GROUP_PIPES ||
+           parameter->group == GS_GROUP_CODE ||
+           (parameter->group == GS_GROUP_MEMORY && parameter->unit != GS_UNIT_BANDWIDTH);
+}
+
+static void add_device_to_key(gs_cache_key *key, const gs_device *device) {
+    for (const gs_parameter *parameter = gs_parameters; parameter < gs_parameters + gs_parameter_count;
+         parameter++) {
+        if (!bears_on_work(parameter))
+            continue;
+        if (parameter->storage == GS_STORE_LIST) {
+            const gs_list *list = (const gs_list *)((const char *)device + parameter->offset);
+            gs_add_to_key(key, list, (1 + list->count) * sizeof(int));
+        } else {
+            double value = gs_parameter_value(device, parameter);
+            GS_ADD_TO_KEY(key, value);
+        }
+    }
+}
+
 static gs_cache_key key_of(const derivation *asked) {
     const gs_kernel *kernel = asked->kernel;
     const gs_arguments *arguments = &asked->launch.arguments;
@@ -141,10 +164,10 @@ static gs_cache_key key_of(const derivation *asked) {
                                kernel->cluster,
                                kernel->cold,
                                kernel->persistent,
-                               asked->sms,
-                               (int64_t)gs_hash_bytes(asked->device, sizeof *asked->device)};
+                               asked->sms};
     gs_cache_key key = {0};
     GS_ADD_TO_KEY(&key, numbers);
+    add_device_to_key(&key, asked->device);
     GS_ADD_TO_KEY(&key, kernel->grid);
     GS_ADD_TO_KEY(&key, kernel->block);
     gs_add_to_key(&key, arguments->parameters, arguments->parameter_bytes);

@@ -122,7 +122,13 @@ static void compilations_share_what_was_derived(void **state) {
     gs_loader *loader = gs_caching_loader_new(&gs_file_loader);
     gs_model *first = gs_compile(description, loader, NULL, &error);
     assert_true(gs_apply_setting(description, "kernels.a_2.code.args.0.0.i32=100", loader, &error));
+    assert_true(gs_apply_setting(description, "device.dram_read_bandwidth=1.9TB/s", loader, &error));
     gs_model *second = gs_compile(description, loader, NULL, &error);
+    assert_true(gs_apply_setting(description, "device.l2_size=1MiB", loader, &error));
+    gs_model *third = gs_compile(description, loader, NULL, &error);
+    assert_ptr_not_equal(third->kernels.items[0].code->derived.deciding_loads,
+                         first->kernels.items[0].code->derived.deciding_loads);
+    gs_model_free(third);
     gs_caching_loader_free(loader);
     for (int i = 0; i < 3; i++)
         assert_int_equal(first->kernels.items[i].code->derived.deciding_loads ==
