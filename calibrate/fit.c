@@ -160,5 +160,6 @@ bool gs_fit_profile(gs_profile *profile, const gs_record *record, const gs_liste
             return false;
     }
     gs_derive_peaks(profile);
+    gs_fit_code_probes(profile, record);
     return gs_apply_ratios(profile, (gs_place){0}, error);
 }

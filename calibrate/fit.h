@@ -21,6 +21,8 @@ bool gs_fit_profile(gs_profile *profile, const gs_record *record, const gs_liste
 // Its steps that need no simulation.
 void gs_warn_of_disturbances(const gs_record *record, const gs_listener *listener);
 void gs_fit_probes(gs_profile *profile, const gs_record *record);
+// Once the pipes are known.
+void gs_fit_code_probes(gs_profile *profile, const gs_record *record);
 void gs_fit_host(gs_profile *profile, const gs_record *record);
 void gs_guess_starts(gs_profile *profile, const gs_record *record);
 void gs_derive_peaks(gs_profile *profile);

@@ -16,8 +16,24 @@ static const struct {
 } probes[] = {
     {"the clock", gs_probe_clock},        {"other processes", gs_probe_interruptions},
     {"the GPCs", gs_probe_clusters},      {"the carve-out", gs_probe_carveouts},
-    {"the tensor rates", gs_probe_gemms}, {"the time slice", gs_probe_turns},
+    {"the tensor rates", gs_probe_gemms}, {"caches and atomics", gs_probe_accesses},
+    {"the time slice", gs_probe_turns},
 };
+
+static bool compile(gs_probe_session *session, const char *file, gs_cubin *cubin) {
+    const gs_embedded_file *source = gs_kernel_files;
+    while (strcmp(source->name, file) != 0)
+        source++;
+    return gs_compile_cuda(source->text, session->gpu->architecture, 0, cubin, session->error);
+}
+
+bool gs_load_probe_kernels(gs_probe_session *session, const char *file, CUmodule *module) {
+    gs_cubin cubin = {0};
+    bool ok = compile(session, file, &cubin) &&
+              GS_CUDA(session->gpu, session->error, cuModuleLoadData, module, cubin.image);
+    gs_free(cubin.image);
+    return ok;
+}
 
 // All of it lasts as long as the process does.
 static bool prepare(gs_probe_session *session) {
@@ -34,12 +50,9 @@ static bool prepare(gs_probe_session *session) {
 }
 
 static bool run_kernels(gs_probe_session *session) {
-    const gs_embedded_file *source = gs_kernel_files;
-    while (strcmp(source->name, "probes.cu") != 0)
-        source++;
     gs_profile *limits = gs_profile_from_node(session->parameters, &gs_file_loader, session->error);
     gs_cubin cubin = {0};
-    bool ok = limits && gs_compile_cuda(source->text, session->gpu->architecture, 0, &cubin, session->error);
+    bool ok = limits && compile(session, "probes.cu", &cubin);
     if (ok) {
         session->device = &limits->device;
         session->image = cubin.image;

@@ -8,6 +8,16 @@
 //   turn            time on the GPU, time until the next turn; of one of two busy contexts
 //   carveout        threads per block, shared bytes per block, the setting that the driver chose
 //   tf32, bf16, fp8 operations, time; of a cuBLASLt GEMM
+// and, with times in cycles between two requests:
+//   chase           bytes, latency; with the largest carve-out
+//   l1_lines, bank_conflict, constant, shared_integer_atomic, shared_float_atomic, integer_atomic,
+//   float_atomic
+//                   lines, ways, addresses or lanes of a request, time
+//   barrier, loop   warps, time
+//   sm_load, sm_store, sm_request   bytes or lines of a request, time; of one SM
+//   l2_request      time of 32 sectors in 8 lines, and in 32
+//   partial_store   time of four lines that are stored whole, and in part
+//   scattered, pool time of 32 pieces of DRAM in order or from 3 times the size of L2, and from 16 times
 #pragma once
 
 #include "hw/driver.h"

@@ -36,6 +36,8 @@ typedef struct gs_hold {
     gs_block_times *times;
 } gs_hold;
 
+// Of a file of hw/kernels/.
+bool gs_load_probe_kernels(gs_probe_session *session, const char *file, CUmodule *module);
 bool gs_launch_hold(gs_probe_session *session, gs_hold hold);
 void gs_add_sample(gs_probe_session *session, const char *probe, const double *columns, int count);
 // Adds a measured parameter to `device`, and returns it for its `value` to be added.
@@ -49,3 +51,4 @@ bool gs_probe_turns(gs_probe_session *session);
 bool gs_probe_clusters(gs_probe_session *session);
 bool gs_probe_carveouts(gs_probe_session *session);
 bool gs_probe_gemms(gs_probe_session *session);
+bool gs_probe_accesses(gs_probe_session *session);

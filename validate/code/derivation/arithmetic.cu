@@ -10,6 +10,24 @@ template <typename T> __global__ void potential(T *out, const T *x, const T *y, 
     out[i] = sum;
 }
 
+// The smoothed density at each particle, from tiles of the first `count`.
+__global__ void density_staged(float *density, const float4 *particles, int count) {
+    extern __shared__ float4 staged[];
+    float4 own = particles[blockIdx.x * blockDim.x + threadIdx.x];
+    float sum = 0;
+    for (int base = 0; base < count; base += blockDim.x) {
+        __syncthreads();
+        staged[threadIdx.x] = particles[base + threadIdx.x];
+        __syncthreads();
+        for (int k = 0; k < blockDim.x; k++) {
+            float4 other = staged[k];
+            float x = other.x - own.x, y = other.y - own.y, z = other.z - own.z;
+            sum += other.w * __expf(-4 * (x * x + y * y + z * z));
+        }
+    }
+    density[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+}
+
 template <typename T> __global__ void great_circle(T *out, const T *latitude, const T *longitude) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     T north = sin((latitude[i] - T(0.3)) / 2), east = sin((longitude[i] - T(0.1)) / 2);

@@ -195,8 +195,50 @@ def irregular() -> None:
         add("square", "square_persistent", 4 * SMS, 256, *pieces, tag=str(piece))
 
 
+def near_l2() -> None:
+    """Data of about the size of L2, which the same SMs or any may read again."""
+    for size in (24, 30, 36, 42, 54):
+        n = size * M // 8
+        vectors = drawn("f32", n), drawn("f32", n)
+        for grid in (SMS, 2 * SMS):
+            add(f"dot_{size}mb", "dot_warps", grid, 256, zeros("f32", 1), *vectors, n, tag=str(grid))
+        each(f"dot_{size}mb", "dot_tree<false>", n, [512], zeros("f32", n // 64), *vectors, shared_each=4)
+        add(f"saxpy_{size}mb", "saxpy_loop", SMS, 256, *vectors, 0.5, n)
+    for width in (16 * K, 64 * K, 256 * K):
+        rows = 64 * M // width
+        table = zeros("f32", rows * width), drawn("f32", rows * width), drawn("f32", width), width
+        for block in (128, 512):
+            add(f"layer_norm_{width}", "layer_norm", rows, block, *table)
+
+
+def few_warps() -> None:
+    """Launches that are bound by the latency of their own instructions."""
+    for n, blocks in [(4 * K, (32, 128, 512)), (32 * K, (64, 256))]:
+        args = zeros("f32", n), drawn("f32", 4 * n), 4 * K
+        each(f"density_{n}", "density_staged", n, list(blocks), *args, shared_each=16)
+    n = 4 * K
+    each("potential_few", "potential<float>", n, [64], zeros("f32", n), *[drawn("f32", n)] * 3, 2 * K)
+    angles = drawn("f64", n, -1.5, 1.5), drawn("f64", n, -3, 3)
+    each("great_circle_few", "great_circle<double>", n, [64], zeros("f64", n), *angles)
+    for element, name in [("f32", "float"), ("f64", "double")]:
+        each(f"grow_few_{element}", f"grow<{name}>", n, [64], zeros(element, n), 0.7, 64)
+    each("mix_bits_few", "mix_bits", n, [64], zeros("u64", n), 2000)
+    each("julia_few", "julia", (64, 64), [(8, 8)], zeros("i32", n), 64, 2000)
+    each("bitonic_few", "bitonic_sort", 8 * K, [256], zeros("i32", 8 * K), drawn("i32", 8 * K, 0, M), shared_each=4)
+    for n in (128, 512):
+        args = zeros("f32", n * n), drawn("f32", n * n), drawn("f32", n * n), n
+        each(f"product_{n}", "product", (n, n), [(32, 4)], *args)
+        for side, many in [(16, 1), (32, 1), (16, 4), (16, 8)]:
+            add(f"product_{n}", f"product_staged<float, {side}, {many}>", (n // side // many,) * 2, (side, side), *args)
+    n = 384
+    volume = zeros("f64", n**3), drawn("f64", n**3), n
+    each("laplace_large", "laplace_marching", (n, n), [(16, 4), (64, 8)], *volume)
+
+
 for part in (streaming, indirect, transposes, stencils, reductions, products, halves, arithmetic, irregular):
     part()
+near_l2()
+few_warps()
 
 PAIRED = """saxpy interest grey lookups_l2 embed flip fir relax convolve laplace dot scan layer_norm product product_f64
 gemv spmv swish product_f16 potential_f32 great_circle_f64 grow_f32 logistic mix_bits bitonic_1024 shade_mixed collatz
