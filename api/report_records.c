@@ -15,6 +15,7 @@
     ((type *)gs_arena_allocate(&(report)->result->arena, count, sizeof(type)))
 
 static gpusim_finding public_finding(gs_arena *arena, const gs_outcome *outcome, const gs_finding *finding) {
+    const gs_code_flaw *flaw = finding->flaw ? finding->flaw->flaw : &(const gs_code_flaw){0};
     return (gpusim_finding){.size = sizeof(gpusim_finding),
                             .kind = gs_finding_name(finding->kind),
                             .phase = gs_finding_phase_name(finding),
@@ -23,7 +24,12 @@ static gpusim_finding public_finding(gs_arena *arena, const gs_outcome *outcome,
                             .launch_count = finding->launch_count,
                             .launches = finding->launches,
                             .listed_count = (int64_t)finding->listed,
-                            .assumed = finding->assumed};
+                            .assumed = finding->assumed,
+                            .file = flaw->place.file,
+                            .line = flaw->place.line,
+                            .actual = flaw->actual,
+                            .ideal = flaw->ideal,
+                            .joint_cost_ns = finding->joint_cost / GS_NS};
 }
 
 static gpusim_function public_function(const gs_model *model, const gs_kernel_totals *totals,

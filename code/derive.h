@@ -30,6 +30,7 @@ typedef struct gs_code_flaw {
     gs_ptx_access access;
     gs_ptx_space space;
     bool spilled;         // of a spill: by ptxas, and not an array that is indexed by data
+    bool irregular;       // its lanes' addresses follow no stride, as in a gather
     double actual, ideal; // in the kind's unit
     gs_work fixed;        // the kernel's work without this flaw
 } gs_code_flaw;

@@ -84,6 +84,7 @@ typedef struct gs_kernel {
     int block_time_count;
     gs_work work; // of a fixed-time kernel, only the bytes count: they load memory while it runs
     gs_block_weights block_weights;
+    bool longest_first; // they have been sorted so
     double items;     // a whole number for `work`; one a thread otherwise
     double footprint; // bytes; 0 means no reuse
     bool cold;

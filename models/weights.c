@@ -111,3 +111,31 @@ gs_weight_summary gs_summarize_weights(const gs_grid_weights *weights, int64_t f
     }
     return summary;
 }
+
+static int falling(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a < b) - (a > b);
+}
+
+gs_block_weights gs_longest_first(gs_block_weights given, int64_t blocks, gs_arena *arena) {
+    enum {
+        MOST_SORTED = 16 * PARTS
+    };
+    if (given.kind == GS_WEIGHTS_EVEN)
+        return given;
+    gs_grid_weights weights = gs_weights_on_grid(given, blocks);
+    int count = (int)GS_MIN(blocks, GS_MAX(given.count, MOST_SORTED));
+    // Other weights repeat, so the first blocks stand for all.
+    double step = given.kind == GS_WEIGHTS_RAMP && count < blocks ? (double)(blocks - 1) / (count - 1) : 1;
+    double *entries = gs_arena_allocate(arena, count, sizeof *entries);
+    for (int i = 0; i < count; i++)
+        entries[i] = gs_weight_of_block(&weights, llround(i * step));
+    qsort(entries, count, sizeof *entries, falling);
+    gs_block_weights sorted = {GS_WEIGHTS_RAMP, count, entries};
+    gs_grid_weights laid = gs_weights_on_grid(sorted, blocks);
+    double before = gs_summarize_weights(&weights, 0, blocks).sum,
+           after = gs_summarize_weights(&laid, 0, blocks).sum;
+    for (int i = 0; i < count && count < blocks && after > 0; i++)
+        entries[i] *= before / after;
+    return sorted;
+}

@@ -1,6 +1,7 @@
 // The factors on the work of a grid's blocks: one block's, and those of many in closed form.
 #pragma once
 
+#include "base/memory.h"
 #include "models/kernel.h"
 
 // A kernel's block weights, laid over a grid. Zeroed, it gives every block a weight of 1.
@@ -27,3 +28,6 @@ typedef struct gs_weight_summary {
 
 // Of the blocks from `first` up to `end`. Its time does not grow with their number beyond a few periods.
 gs_weight_summary gs_summarize_weights(const gs_grid_weights *weights, int64_t first, int64_t end);
+
+// The same weights in falling order. Those of a long grid become a ramp with the same sum.
+gs_block_weights gs_longest_first(gs_block_weights given, int64_t blocks, gs_arena *arena);

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include "code/code.h"
+
+#define SMALL_STEP 0.05 // of the longest block
+
 enum {
     NAME_WIDTH = 48
 };
@@ -10,6 +14,63 @@ static const char *name_of(gs_arena *arena, const gs_model *model, int kernel) {
     if (kernel == GS_NONE)
         return "a launch";
     return gs_fit_text(arena, gs_brief_name(arena, model->kernels.items[kernel].name), NAME_WIDTH);
+}
+
+// "256" or "32 x 8"
+static const char *show_sizes(gs_arena *arena, const int sizes[3]) {
+    const char *text = gs_arena_copy(arena, gs_show_count(sizes[0]).text);
+    for (int axis = 1; axis < 3 && sizes[axis] * sizes[2] > 1; axis++)
+        text = gs_arena_format(arena, "%s x %s", text, gs_show_count(sizes[axis]).text);
+    return text;
+}
+
+static const char *describe_new_launch(gs_arena *arena, const gs_kernel *kernel,
+                                       const gs_launch_record *launch, const char *name, const gs_fix *fix) {
+    const char *grid = show_sizes(arena, fix->grid);
+    if (fix->cause == GS_ADVICE_GRID_SIZE)
+        return gs_arena_format(
+            arena, "%s covers its data with a grid of any size, and %s. Launch %s blocks in place of %s",
+            name,
+            launch->waves < 1 ? "this one leaves room on the SMs unused" : "one full wave suits it better",
+            grid, show_sizes(arena, kernel->grid));
+    const char *shared = fix->dynamic_shared == kernel->code->dynamic_shared
+                             ? ""
+                             : gs_arena_format(arena, ", with %s bytes of dynamic shared memory",
+                                               gs_show_count(fix->dynamic_shared).text);
+    return gs_arena_format(arena, "Launch %s in blocks of %s threads in place of %s, and %s%s", name,
+                           show_sizes(arena, fix->block), show_sizes(arena, kernel->block),
+                           memcmp(fix->grid, kernel->grid, sizeof fix->grid)
+                               ? gs_arena_format(arena, "a grid of %s", grid)
+                               : "the same grid",
+                           shared);
+}
+
+// Sampled weights are noisy, so a small step down does not count.
+static bool weights_rise(const gs_block_weights *weights, int64_t blocks) {
+    if (weights->kind != GS_WEIGHTS_RAMP && (weights->kind != GS_WEIGHTS_LIST || weights->count < blocks))
+        return false;
+    double highest = 0, drop = 0;
+    for (int i = 0; i < weights->count; i++) {
+        highest = GS_MAX(highest, weights->entries[i]);
+        drop = GS_MAX(drop, highest - weights->entries[i]);
+    }
+    return drop <= SMALL_STEP * highest;
+}
+
+static const char *describe_block_order(gs_arena *arena, const gs_kernel *kernel, const char *name) {
+    if (!weights_rise(&kernel->block_weights, kernel->blocks))
+        return gs_arena_format(
+            arena,
+            "The blocks of %s differ in length, and long ones that start late end last. If "
+            "their lengths are known beforehand, map blockIdx through a table that puts the "
+            "longest first",
+            name);
+    char axis = kernel->grid[2] > 1 ? 'z' : kernel->grid[1] > 1 ? 'y' : 'x';
+    return gs_arena_format(
+        arena,
+        "The longest blocks of %s start last, and SMs stand idle while they end. Reverse the "
+        "order, with gridDim.%c - 1 - blockIdx.%c in place of blockIdx.%c%s",
+        name, axis, axis, axis, axis == 'x' ? "" : ", and so for each axis");
 }
 
 static const char *describe_shape_fix(gs_arena *arena, const gs_outcome *outcome, const gs_fix *fix) {
@@ -40,11 +101,17 @@ static const char *describe_shape_fix(gs_arena *arena, const gs_outcome *outcome
                   "fill the GPU"
                 : "loses time in starting and ending blocks",
             to.text);
+    case GS_ADVICE_BLOCK_SHAPE:
+    case GS_ADVICE_GRID_SIZE:
+        return describe_new_launch(arena, &outcome->model->kernels.items[fix->kernel], launch, name, fix);
+    case GS_ADVICE_BLOCK_ORDER:
+        return describe_block_order(arena, &outcome->model->kernels.items[fix->kernel], name);
     case GS_ADVICE_REGISTER_CLIFF:
         return gs_arena_format(arena,
                                "At %s registers per thread, an SM holds only %s of %s. Compile it for %s "
-                               "(__launch_bounds__ or -maxrregcount), if it then spills none",
-                               from.text, resident.text, name, to.text);
+                               "(__launch_bounds__ or -maxrregcount)%s",
+                               from.text, resident.text, name, to.text,
+                               fix->recompiles ? "" : ", if it then spills none");
     case GS_ADVICE_SHARED_MEMORY_CLIFF:
         return gs_arena_format(
             arena, "At %s bytes of shared memory per block, an SM holds only %s of %s. Make do with %s bytes",
@@ -147,6 +214,13 @@ static const char *caveat(gs_arena *arena, const gs_outcome *outcome, const gs_f
     if (fix->cause == GS_ADVICE_HOST_BOUND || fix->cause == GS_ADVICE_LAUNCH_GAPS ||
         fix->cause == GS_ADVICE_LAUNCH_QUEUE)
         return graph_caveat(arena, outcome->model);
+    if (fix->cause == GS_ADVICE_BLOCK_SHAPE || fix->cause == GS_ADVICE_GRID_SIZE)
+        return fix->changes_results
+                   ? " It then loads as many bytes, but stores another number of partial results; check that "
+                     "it is still right."
+                   : " It then loads and stores as many bytes; check that its results are still right.";
+    if (fix->cause == GS_ADVICE_BLOCK_ORDER && outcome->model->kernels.items[fix->kernel].code)
+        return " This takes the caches to work as well in that order.";
     if (fix->kernel == GS_NONE || !outcome->kernels[fix->kernel].peak.assumed)
         return "";
     return gs_arena_format(arena, " This rests on a guess of what bounds %s.",
@@ -170,6 +244,10 @@ static void print_fix(const gs_page *page, gs_arena *arena, const gs_outcome *ou
     gs_print_paragraph(page, "- ", "%s: the span falls by %s, to %s.%s", describe(arena, outcome, fix),
                        gs_show_percent(fix->gain).text, gs_show_time((double)fix->span).text,
                        caveat(arena, outcome, fix));
+    if (fix->flags) {
+        gs_print_styled(page, GS_STYLE_ACCENT, gs_arena_format(arena, "    %s", fix->flags));
+        fputs("  or\n", page->stream);
+    }
     fputs("   ", page->stream);
     for (int i = 0; i < fix->setting_count; i++)
         gs_print_styled(page, GS_STYLE_ACCENT,
@@ -208,6 +286,8 @@ void gs_write_advice_json(gs_json *json, const gs_advice *advice) {
         for (int setting = 0; setting < fix->setting_count; setting++)
             gs_json_text(json, NULL, fix->settings[setting]);
         gs_json_close_array(json);
+        if (fix->flags)
+            gs_json_text(json, "flags", fix->flags);
         gs_json_time(json, "span_ns", fix->span);
         gs_json_number(json, "gain", fix->gain);
         gs_json_close_object(json);

@@ -4,7 +4,8 @@
 
 const char *gs_finding_text(gs_arena *arena, const gs_outcome *outcome, const gs_finding *finding) {
     const gs_telling telling = {arena, outcome, outcome->model, finding};
-    const char *text = !finding->losses                            ? gs_tell_of_kernel_or_job(&telling)
+    const char *text = finding->flaw                               ? gs_tell_of_flaw(&telling)
+                       : !finding->losses                          ? gs_tell_of_kernel_or_job(&telling)
                        : gs_is_idle_cause((gs_cause)finding->kind) ? gs_tell_of_idle_gpu(&telling)
                        : finding->phase == GS_BEFORE_START         ? gs_tell_of_wait(&telling)
                                                                    : gs_tell_of_slowdown(&telling);
@@ -24,6 +25,17 @@ void gs_print_findings(const gs_page *page, const gs_findings *findings) {
     gs_arena_release(&arena);
 }
 
+static void write_flaw(gs_json *json, const gs_finding *finding) {
+    const gs_code_flaw *flaw = finding->flaw->flaw;
+    if (flaw->place.file) {
+        gs_json_text(json, "file", flaw->place.file);
+        gs_json_integer(json, "line", flaw->place.line);
+    }
+    gs_json_number(json, "actual", flaw->actual);
+    gs_json_number(json, "ideal", flaw->ideal);
+    gs_json_time_sum(json, "joint_cost_ns", finding->joint_cost);
+}
+
 void gs_write_findings_json(gs_json *json, const gs_findings *findings) {
     gs_arena arena = {0};
     gs_json_open_array(json, "findings");
@@ -34,6 +46,8 @@ void gs_write_findings_json(gs_json *json, const gs_findings *findings) {
         gs_json_text(json, "phase", gs_finding_phase_name(finding));
         gs_json_text(json, "text", gs_finding_text(&arena, findings->outcome, finding));
         gs_json_time_sum(json, "cost_ns", finding->cost);
+        if (finding->flaw)
+            write_flaw(json, finding);
         gs_json_bool(json, "assumed", finding->assumed);
         gs_json_integer(json, "launch_count", finding->launch_count);
         gs_json_open_array(json, "launches");

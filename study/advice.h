@@ -19,6 +19,9 @@ typedef enum gs_advice_cause {
     GS_ADVICE_FEWER_BLOCKS,
     GS_ADVICE_ONE_STREAM,
     GS_ADVICE_PAGEABLE,
+    GS_ADVICE_BLOCK_SHAPE,
+    GS_ADVICE_GRID_SIZE,
+    GS_ADVICE_BLOCK_ORDER,
     GS_ADVICE_CAUSE_COUNT
 } gs_advice_cause;
 
@@ -34,6 +37,13 @@ typedef struct gs_fix {
     int other_kernel; // that is in its way, or GS_NONE
     int64_t from, to; // the value that changes: threads, blocks, registers, bytes, percent, priority...
     bool with_copies; // of GS_ADVICE_ONE_STREAM: it is copies that the kernel could overlap
+    // Of a kernel with `code`:
+    bool derives;          // its code is interpreted again
+    bool recompiles;       // and ptxas decides what it spills
+    bool changes_results;  // its blocks or warps each store a result, so that there are then more or fewer
+    int block[3], grid[3]; // its new shape
+    int dynamic_shared;
+    const char *flags; // that make the change on the command line that launched it; or null
     int setting_count;
     const char *settings[GS_MAX_FIX_SETTINGS]; // "PATH=VALUE"
     double at_stake;                           // a rough bound on the gain, in picoseconds

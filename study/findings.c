@@ -3,9 +3,8 @@
 #include <stddef.h>
 #include <string.h>
 
-// A cause is reported if it costs this share of the span,
-#define NOTABLE_COST 0.02
-// or this share of the time of the launches that it slows, and at least a tenth of that.
+// A cause is also reported if it costs this share of the time of the launches that it slows, and at least a
+// tenth of GS_NOTABLE_COST.
 #define NOTABLE_SLOWDOWN 0.05
 // What bounds a kernel is told for the first, and for others with this share of the kernel time.
 #define NOTABLE_KERNEL 0.15
@@ -22,8 +21,19 @@ enum {
 };
 
 const char *gs_finding_name(gs_finding_kind kind) {
-    static const char *const names[] = {"partial_wave", "cluster_packing", "block_dispatch", "pageable_copy",
-                                        "overload",     "bound",           "overlap",        "copies"};
+    static const char *const names[] = {"partial_wave",
+                                        "cluster_packing",
+                                        "block_dispatch",
+                                        "uncoalesced_access",
+                                        "bank_conflict",
+                                        "divergent_branch",
+                                        "contended_atomic",
+                                        "local_memory",
+                                        "pageable_copy",
+                                        "overload",
+                                        "bound",
+                                        "overlap",
+                                        "copies"};
     return kind < GS_FOUND_PARTIAL_WAVE ? gs_cause_names[kind] : names[kind - GS_FOUND_PARTIAL_WAVE];
 }
 
@@ -77,7 +87,7 @@ static bool is_notable(const gs_outcome *outcome, gs_cause cause, const gs_loss_
     if ((cause == GS_CAUSE_STREAM_ORDER || cause == GS_CAUSE_EVENT) && !is_short(outcome))
         return losses->time > MOST_OF_THE_SPAN * (double)outcome->span;
     double enough = (cause == GS_CAUSE_LAUNCH_GAP || cause == GS_CAUSE_LAUNCH_OVERHEAD ? NOTABLE_SLOWDOWN
-                                                                                       : NOTABLE_COST) *
+                                                                                       : GS_NOTABLE_COST) *
                     (double)outcome->span;
     bool slows =
         !gs_is_idle_cause(cause) && losses->launches && losses->time >= NOTABLE_SLOWDOWN * losses->alone;
@@ -115,8 +125,7 @@ static void add_cause(gs_findings *findings, gs_phase phase, gs_cause cause) {
                          .losses = losses});
 }
 
-// For a finding about all launches of the kernels that have a value above 0.
-static gs_finding about_kernels(gs_findings *findings, gs_finding_kind kind, const double *by_kernel) {
+gs_finding gs_finding_about_kernels(gs_findings *findings, gs_finding_kind kind, const double *by_kernel) {
     const gs_outcome *outcome = findings->outcome;
     foremost most = foremost_of(outcome, by_kernel);
     gs_finding finding = {.kind = kind,
@@ -150,8 +159,9 @@ static void add_shapes(gs_findings *findings) {
         dispatch[i] = lost.block_dispatch;
     }
     for (gs_finding_kind kind = GS_FOUND_PARTIAL_WAVE; kind <= GS_FOUND_BLOCK_DISPATCH; kind++) {
-        gs_finding finding = about_kernels(findings, kind, waves + (kind - GS_FOUND_PARTIAL_WAVE) * count);
-        if (finding.cost > NOTABLE_COST * (double)outcome->span)
+        gs_finding finding =
+            gs_finding_about_kernels(findings, kind, waves + (kind - GS_FOUND_PARTIAL_WAVE) * count);
+        if (finding.cost > GS_NOTABLE_COST * (double)outcome->span)
             GS_PUSH(findings->list, finding);
     }
     gs_free(waves);
@@ -168,14 +178,14 @@ static gs_finding about_no_launch(gs_finding_kind kind, gs_phase phase, double c
 
 static void add_copies_and_jobs(gs_findings *findings) {
     const gs_outcome *outcome = findings->outcome;
-    if (outcome->pageable_excess > NOTABLE_COST * (double)outcome->span)
+    if (outcome->pageable_excess > GS_NOTABLE_COST * (double)outcome->span)
         GS_PUSH(findings->list,
                 about_no_launch(GS_FOUND_PAGEABLE_COPY, GS_WHILE_RUNNING, outcome->pageable_excess, GS_NONE));
     for (int i = 0; i < (int)outcome->model->jobs.count; i++) {
         const gs_job *job = &outcome->model->jobs.items[i];
         const gs_job_totals *totals = &outcome->jobs[i];
         double queued = (double)(totals->mean_latency - totals->service) * (double)totals->requests;
-        if (job->arrivals != GS_ARRIVE_WHEN_DONE && queued > NOTABLE_COST * (double)outcome->span)
+        if (job->arrivals != GS_ARRIVE_WHEN_DONE && queued > GS_NOTABLE_COST * (double)outcome->span)
             GS_PUSH(findings->list, about_no_launch(GS_FOUND_OVERLOAD, GS_BEFORE_START, queued, i));
     }
 }
@@ -213,7 +223,7 @@ static void add_bounds(gs_findings *findings) {
             continue;
         for (size_t i = 0; i < outcome->model->kernels.count; i++)
             by_kernel[i] = outcome->function_of[i] == function ? outcome->kernels[i].time : 0;
-        gs_finding finding = about_kernels(findings, GS_FOUND_BOUND, by_kernel);
+        gs_finding finding = gs_finding_about_kernels(findings, GS_FOUND_BOUND, by_kernel);
         finding.cost = 0;
         finding.assumed = totals->peak.assumed;
         GS_PUSH(findings->list, finding);
@@ -251,9 +261,12 @@ static int costliest_first(const void *left, const void *right) {
     const gs_finding *a = left, *b = right;
     if (a->cost != b->cost)
         return a->cost < b->cost ? 1 : -1;
-    return a->kind != b->kind     ? (int)a->kind - (int)b->kind
-           : a->phase != b->phase ? (int)a->phase - (int)b->phase
-                                  : a->function - b->function;
+    return a->kind != b->kind                       ? (int)a->kind - (int)b->kind
+           : a->phase != b->phase                   ? (int)a->phase - (int)b->phase
+           : a->function != b->function || !a->flaw ? a->function - b->function
+           : a->flaw->flaw->place.line != b->flaw->flaw->place.line
+               ? a->flaw->flaw->place.line - b->flaw->flaw->place.line
+               : (int)a->flaw->flaw->access - (int)b->flaw->flaw->access;
 }
 
 static bool is_contended(const gs_finding *finding) {
@@ -283,6 +296,7 @@ gs_findings gs_findings_of(const gs_outcome *outcome) {
         for (gs_cause cause = 0; cause < GS_CAUSE_COUNT; cause++)
             add_cause(&findings, phase, cause);
     add_shapes(&findings);
+    gs_add_flaw_findings(&findings);
     add_copies_and_jobs(&findings);
     if (findings.list.count)
         qsort(findings.list.items, findings.list.count, sizeof *findings.list.items, costliest_first);

@@ -1,14 +1,18 @@
 // What cost a run its time, from its accounts. Text, JSON, the timeline and the library all show these.
 #pragma once
 
-#include "study/outcome.h"
+#include "study/flaws.h"
+
+// A cause is reported if it costs this share of the span.
+#define GS_NOTABLE_COST 0.02
 
 // Values below GS_CAUSE_COUNT are that gs_cause.
 typedef enum gs_finding_kind {
     GS_FOUND_PARTIAL_WAVE = GS_CAUSE_COUNT,
     GS_FOUND_CLUSTER_PACKING,
     GS_FOUND_BLOCK_DISPATCH,
-    GS_FOUND_PAGEABLE_COPY,
+    GS_FOUND_FLAW, // and the next ones, by gs_flaw_kind
+    GS_FOUND_PAGEABLE_COPY = GS_FOUND_FLAW + GS_FLAW_KIND_COUNT,
     GS_FOUND_OVERLOAD,
     GS_FOUND_BOUND, // these three cost nothing
     GS_FOUND_OVERLAP,
@@ -31,6 +35,9 @@ typedef struct gs_finding {
     int other_function; // that is most to blame, or GS_NONE
     double other_cost;
     const gs_loss_totals *losses; // for the kinds that are causes
+
+    const gs_priced_flaw *flaw;    // for the kinds that are flaws, as in `kernel`; else null
+    double time_alone, joint_cost; // of its launches; what they save if its partners are fixed too
 } gs_finding;
 
 typedef struct gs_findings {
@@ -54,3 +61,7 @@ typedef struct gs_shape_losses {
 } gs_shape_losses;
 
 gs_shape_losses gs_shape_losses_of(const gs_outcome *outcome, int kernel);
+
+// A finding about all launches of the kernels that have a value above 0. Its cost is the sum of those.
+gs_finding gs_finding_about_kernels(gs_findings *findings, gs_finding_kind kind, const double *by_kernel);
+void gs_add_flaw_findings(gs_findings *findings);

@@ -2,16 +2,17 @@
 #include <string.h>
 
 #include "models/occupancy.h"
+#include "models/weights.h"
 #include "workload/compiler.h"
 
 #define MAX_PARAMETER_BYTES 32764 // CUDA's limit
 
 const char *const gs_launch_keys[GS_LAUNCH_KEY_COUNT] = {
-    "grid",         "block",       "registers",  "shared_memory", "carveout",   "cluster",
-    "waves",        "items",       "block_time", "total",         "work",       "code",
-    "operator",     "measured",    "footprint",  "cache",         "persistent", "parameter_bytes",
-    "precision",    "scale_batch", "inputs",     "name",          "launch",     "stream",
-    "programmatic", "call",        "delay"};
+    "grid",        "block",        "registers",   "shared_memory", "carveout",   "cluster",
+    "waves",       "items",        "block_time",  "total",         "work",       "code",
+    "operator",    "measured",     "footprint",   "cache",         "persistent", "parameter_bytes",
+    "block_order", "precision",    "scale_batch", "inputs",        "name",       "launch",
+    "stream",      "programmatic", "call",        "delay"};
 
 // Sets `*timing` to the one key that says how blocks take their time, or to null.
 static bool find_timing(const gs_kernel_keys *keys, const gs_node **timing, gs_error *error) {
@@ -148,6 +149,22 @@ static bool compile_code(gs_compiler *compiler, const gs_kernel_definition *defi
     return ok;
 }
 
+static bool order_blocks(gs_compiler *compiler, const gs_kernel_keys *keys, gs_kernel *kernel) {
+    static const char *const orders[] = {"index", "longest_first"};
+    const gs_node *node = keys->of[GS_KEY_BLOCK_ORDER];
+    int longest_first = 0;
+    if (!gs_read_choice(node, orders, 2, &longest_first, compiler->error))
+        return false;
+    if (longest_first && !keys->of[GS_KEY_WORK] && !keys->of[GS_KEY_CODE])
+        return gs_fail_at(compiler->error, node->place,
+                          "'block_order' sorts the blocks of a kernel with 'work' or 'code'; remove it");
+    kernel->longest_first = longest_first;
+    if (longest_first)
+        kernel->block_weights =
+            gs_longest_first(kernel->block_weights, kernel->blocks, &compiler->model->arena);
+    return true;
+}
+
 static bool build_kernel(gs_compiler *compiler, const gs_kernel_definition *definition,
                          const gs_kernel_keys *launch, gs_partition sms, gs_kernel *kernel) {
     gs_kernel_keys keys;
@@ -158,12 +175,13 @@ static bool build_kernel(gs_compiler *compiler, const gs_kernel_definition *defi
     if (!merge_keys(definition, launch, &keys, compiler->error))
         return false;
     if (keys.of[GS_KEY_CODE])
-        return compile_code(compiler, definition, launch, &keys, sms, kernel);
+        return compile_code(compiler, definition, launch, &keys, sms, kernel) &&
+               order_blocks(compiler, &keys, kernel);
     return (keys.of[GS_KEY_OPERATOR] ||
             gs_read_shape(&keys, &compiler->model->device, sms, kernel, compiler->error)) &&
            gs_read_kernel_options(compiler, &keys, kernel) &&
            compile_time(compiler, definition, launch, &keys, sms.sm_count, kernel) &&
-           gs_follow_sm_count(compiler, &keys, sms.sm_count, kernel);
+           gs_follow_sm_count(compiler, &keys, sms.sm_count, kernel) && order_blocks(compiler, &keys, kernel);
 }
 
 static gs_kernel start_kernel(gs_compiler *compiler, const gs_kernel_definition *definition, gs_place place) {

@@ -30,6 +30,7 @@ typedef enum gs_kernel_key {
     GS_KEY_CACHE,
     GS_KEY_PERSISTENT,
     GS_KEY_PARAMETER_BYTES,
+    GS_KEY_BLOCK_ORDER,
     GS_KEY_PRECISION,
     GS_KEY_SCALE_BATCH,
     GS_KEY_INPUTS,

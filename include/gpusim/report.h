@@ -48,6 +48,11 @@ typedef struct gpusim_finding {
     const int64_t *launches; // their indices; with `summary`, perhaps only the first
     int64_t listed_count;
     bool assumed; // it rests on a guess at a measured kernel's bottleneck
+    // Of a flaw in a kernel's code; otherwise null and 0. A kernel with `work` has no file or line.
+    const char *file;
+    int line;
+    double actual, ideal; // sectors per request, wavefronts per request, active lanes, operations or bytes
+    double joint_cost_ns; // what is saved if the flaws that hide it are fixed too
 } gpusim_finding;
 
 // Of run, the costliest first.

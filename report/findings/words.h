@@ -15,6 +15,7 @@ const char *gs_tell_of_wait(const gs_telling *telling);
 const char *gs_tell_of_idle_gpu(const gs_telling *telling);
 const char *gs_tell_of_slowdown(const gs_telling *telling);
 const char *gs_tell_of_kernel_or_job(const gs_telling *telling);
+const char *gs_tell_of_flaw(const gs_telling *telling);
 
 #define GS_SAY(telling, ...) gs_arena_format((telling)->arena, __VA_ARGS__)
 

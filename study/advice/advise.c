@@ -6,9 +6,9 @@
 #include "study/advice/propose.h"
 
 const char *const gs_advice_cause_names[] = {
-    "small_blocks", "partial_wave", "register_cliff", "shared_memory_cliff", "cluster",
-    "carveout",     "head_of_line", "connections",    "launch_queue",        "host_bound",
-    "launch_gaps",  "fewer_blocks", "one_stream",     "pageable_copies"};
+    "small_blocks", "partial_wave",    "register_cliff", "shared_memory_cliff", "cluster",     "carveout",
+    "head_of_line", "connections",     "launch_queue",   "host_bound",          "launch_gaps", "fewer_blocks",
+    "one_stream",   "pageable_copies", "block_shape",    "grid_size",           "block_order"};
 
 // Gains within the model's error are no advice. It is smaller where only the scheduler decides.
 #define LEAST_GAIN 0.05
@@ -55,14 +55,15 @@ static const gs_kernel *next_launched(const gs_model *model, size_t *step) {
 }
 
 // A setting can reach more launches than it was meant for, such as one on other SMs.
-static bool does_the_same_work(const gs_fix *fix, const gs_model *before, const gs_model *after) {
+static bool does_the_same_work(gs_fix *fix, const gs_model *before, const gs_model *after) {
     if (fix->cause == GS_ADVICE_ONE_STREAM) // which may unroll a loop
         return before->launch_count == after->launch_count;
     for (size_t i = 0, j = 0;;) {
         const gs_kernel *a = next_launched(before, &i), *b = next_launched(after, &j);
         if (!a || !b)
             return a == b && before->launch_count == after->launch_count;
-        if (fabs(amount_of_work(a) - amount_of_work(b)) > 1e-9 * amount_of_work(a))
+        if (a->code ? !gs_does_the_same_job(a, b, fix)
+                    : fabs(amount_of_work(a) - amount_of_work(b)) > 1e-9 * amount_of_work(a))
             return false;
     }
 }
@@ -130,7 +131,7 @@ static gs_fix_list best_of(const gs_fix_list *tried, double least_gain) {
     gs_fix_list best = {0};
     for (size_t i = 0; i < tried->count; i++) {
         const gs_fix *fix = &tried->items[i];
-        if (fix->gain <= least_gain)
+        if (fix->gain <= (fix->derives ? GS_LEAST_GAIN_OF_DERIVED_WORK : least_gain))
             continue;
         gs_fix *rival = alternative_to(&best, fix);
         if (!rival)

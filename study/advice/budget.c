@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "code/code.h"
+
 // Effort is counted in simulated blocks, never in seconds, so that advice is the same on every machine.
 // The rest is weighted by how long it takes beside a block.
 enum {
@@ -10,6 +12,7 @@ enum {
     STEP_EFFORT = 5,         // to copy and compile it
     CALL_EFFORT = 2,         // of a launch or copy
     INFERENCE_EFFORT = 20,   // of a measured kernel, whose fit is in the run's cache
+    INSTRUCTION_EFFORT = 1,  // of an interpreted instruction, with its accesses
     MOST_BLOCKS_ANEW = 2000, // of one launch; skipping spares most of a longer grid
 };
 
@@ -31,6 +34,10 @@ static int64_t effort_of(const gs_outcome *outcome, const gs_fix *fix) {
         if (kernel->measured)
             effort += INFERENCE_EFFORT +
                       (runs_anew(model, fix, kernel) ? GS_MIN(kernel->blocks, MOST_BLOCKS_ANEW) : 0);
+        if (kernel->code && fix->derives &&
+            !strcmp(kernel->name,
+                    model->kernels.items[fix->cause == GS_ADVICE_CARVEOUT ? fix->from : fix->kernel].name))
+            effort += INSTRUCTION_EFFORT * kernel->code->derived.interpreted_instructions;
     }
     return effort;
 }

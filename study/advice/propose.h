@@ -3,6 +3,9 @@
 
 #include "study/advice/sites.h"
 
+// Code in another shape is sampled anew, which adds an error of its own.
+#define GS_LEAST_GAIN_OF_DERIVED_WORK 0.1
+
 typedef struct gs_proposals {
     const gs_outcome *outcome;
     const gs_sites *sites;
@@ -10,8 +13,10 @@ typedef struct gs_proposals {
     gs_fix_list fixes;  // alternatives for one cause and kernel follow each other, the smallest change first
 } gs_proposals;
 
-// Block size, grid, registers, shared memory and cluster size.
+// Block size and order, grid, registers, shared memory and cluster size.
 void gs_propose_shapes(gs_proposals *proposals);
+// Block shape, grid and registers of a kernel with `code`.
+void gs_propose_for_code(gs_proposals *proposals, const gs_site *site);
 // Carve-outs, priorities, connections and graphs.
 void gs_propose_scheduling(gs_proposals *proposals);
 // Streams of their own, and pinned memory.
@@ -26,3 +31,7 @@ const char *gs_unused_stream_name(const gs_proposals *proposals, int *number);
 
 // A fix that has been tried may turn out to gain for another reason than it was proposed for.
 void gs_review_reason(const gs_outcome *outcome, gs_fix *fix);
+// The most registers or shared memory with which one more block fits an SM; 0 if that is out of reach.
+int gs_step_back(const gs_device *device, const gs_kernel *kernel, gs_advice_cause cause);
+// For kernels with `code`. It sets `fix->changes_results`.
+bool gs_does_the_same_job(const gs_kernel *before, const gs_kernel *after, gs_fix *fix);

@@ -47,9 +47,10 @@ static void propose_carveout_for(gs_proposals *proposals, const hold_up *held, c
     int site = proposals->sites->site_of_kernel[step->subject];
     gs_fix fix = fix_for(GS_ADVICE_CARVEOUT, held);
     fix.from = step->subject;                // the kernel that gets the hint
+    fix.derives = proposals->outcome->model->kernels.items[step->subject].code;
     fix.to = 100 * (int64_t)bytes / largest; // the driver rounds a share up to a size
     if (site != GS_NONE && gs_edit_site(proposals->sites, &proposals->sites->list.items[site],
-                                        &(gs_edit){"carveout", fix.to}, 1, &fix))
+                                        &(gs_edit){.key = "carveout", .value = fix.to}, 1, &fix))
         propose(proposals, fix, NULL);
 }
 

@@ -1,6 +1,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "code/code.h"
+#include "models/demand.h"
 #include "study/advice/propose.h"
 
 // A compiler can often give up this share of registers or shared memory; more means another algorithm.
@@ -26,7 +28,7 @@ typedef struct edits {
 } edits;
 
 static void edit(edits *list, const char *key, int64_t value) {
-    list->items[list->count++] = (gs_edit){key, value};
+    list->items[list->count++] = (gs_edit){.key = key, .value = value};
 }
 
 static void propose(const subject *self, gs_fix fix, const edits *list) {
@@ -129,25 +131,29 @@ static void propose_one_wave(const subject *self) {
     propose(self, fix, &list);
 }
 
-// The most of a resource with which one more block fits an SM.
-static void propose_step_back(const subject *self, gs_advice_cause cause) {
-    gs_kernel trial = *self->kernel;
+int gs_step_back(const gs_device *device, const gs_kernel *kernel, gs_advice_cause cause) {
+    gs_kernel trial = *kernel;
     bool registers = cause == GS_ADVICE_REGISTER_CLIFF;
     int *amount = registers ? &trial.registers : &trial.shared_bytes;
-    int from = *amount, step = registers ? 1 : self->device->shared_unit,
-        blocks = self->launch->blocks_per_sm;
-    for (*amount = (from - 1) / step * step; *amount >= from * (1 - MOST_TO_GIVE_UP) && from;
-         *amount -= step) {
-        int more_blocks = gs_occupancy_of(self->device, &trial).blocks_per_sm;
-        if (more_blocks <= blocks)
-            continue;
-        edits list = {0};
-        edit(&list, registers ? "registers" : "shared_memory", *amount);
-        keep_grid(self, &list);
-        propose(self, (gs_fix){.cause = cause, .from = from, .to = *amount, .at_stake = self->site->time},
-                &list);
-        return;
-    }
+    int from = *amount, step = registers ? 1 : device->shared_unit,
+        blocks = gs_occupancy_of(device, kernel).blocks_per_sm;
+    for (*amount = (from - 1) / step * step; *amount >= from * (1 - MOST_TO_GIVE_UP) && from; *amount -= step)
+        if (gs_occupancy_of(device, &trial).blocks_per_sm > blocks)
+            return *amount;
+    return 0;
+}
+
+static void propose_step_back(const subject *self, gs_advice_cause cause) {
+    bool registers = cause == GS_ADVICE_REGISTER_CLIFF;
+    gs_fix fix = {.cause = cause,
+                  .from = registers ? self->kernel->registers : self->kernel->shared_bytes,
+                  .to = gs_step_back(self->device, self->kernel, cause),
+                  .at_stake = self->site->time};
+    edits list = {0};
+    edit(&list, registers ? "registers" : "shared_memory", fix.to);
+    keep_grid(self, &list);
+    if (fix.to)
+        propose(self, fix, &list);
 }
 
 static void propose_smaller_clusters(const subject *self) {
@@ -163,12 +169,34 @@ static void propose_smaller_clusters(const subject *self) {
     }
 }
 
+// Blocks that start last and run long leave the other SMs idle. Starting them first shortens that tail.
+static void propose_block_order(const subject *self, const gs_work_layout *layout) {
+    const gs_kernel *kernel = self->kernel;
+    if (kernel->longest_first || kernel->cluster > 1 || kernel->blocks <= self->site->sms ||
+        (kernel->code && kernel->code->derived.draws_work))
+        return;
+    double sum = gs_summarize_weights(&layout->weights, 0, kernel->blocks).sum;
+    double tail = layout->most_weight * self->site->sms * self->launch->blocks_per_sm / sum;
+    edits list = {{{.key = "block_order", .text = "longest_first"}}, 1};
+    propose(self, (gs_fix){.cause = GS_ADVICE_BLOCK_ORDER, .at_stake = self->site->time * fmin(tail, 1)},
+            &list);
+}
+
 static void propose_for(const subject *self) {
     // A profiled matrix product is a library's, tuned for its shape, and not the user's to change.
     if (self->kernel->measured && self->kernel->work.flops > 0)
         return;
-    // The blocks of a fixed-time kernel take as long whatever their number and size.
-    if (self->kernel->timing != GS_TIMING_FIXED && !self->kernel->persistent) {
+    gs_demand demand = gs_demand_of(self->kernel);
+    bool weighted = gs_has_uneven_weights(&demand.layout);
+    if (weighted)
+        propose_block_order(self, &demand.layout);
+    if (self->kernel->code) {
+        gs_propose_for_code(self->proposals, self->site);
+        return;
+    }
+    // The blocks of a fixed-time kernel take as long whatever their number and size, and nothing tells how
+    // uneven work would fall on other blocks.
+    if (self->kernel->timing != GS_TIMING_FIXED && !self->kernel->persistent && !weighted) {
         propose_larger_blocks(self);
         propose_even_grids(self);
         propose_one_wave(self);

@@ -190,7 +190,12 @@ static bool touches_an_override(const gs_sites *sites, const gs_site *site, cons
         is_size |= !strcmp(key, size_keys[i]);
         size_overridden |= is_overridden(sites, site, size_keys[i]);
     }
-    return is_size ? size_overridden : is_overridden(sites, site, key);
+    return is_size ? size_overridden
+                   : is_overridden(sites, site, strncmp(key, "code.", strlen("code.")) ? key : "code");
+}
+
+const char *gs_value_of_edit(gs_arena *arena, const gs_edit *edit) {
+    return edit->text ? edit->text : gs_arena_format(arena, "%" PRId64, edit->value);
 }
 
 bool gs_edit_site(const gs_sites *sites, const gs_site *site, const gs_edit *edits, int count, gs_fix *fix) {
@@ -202,8 +207,8 @@ bool gs_edit_site(const gs_sites *sites, const gs_site *site, const gs_edit *edi
         return false;
     for (int place = 0; place < places; place++)
         for (int i = 0; i < count; i++)
-            fix->settings[fix->setting_count++] = gs_arena_format(
-                sites->arena, "%s%s=%" PRId64, in_steps ? site->step_paths[place] : site->path, edits[i].key,
-                edits[i].value);
+            fix->settings[fix->setting_count++] =
+                gs_arena_format(sites->arena, "%s%s=%s", in_steps ? site->step_paths[place] : site->path,
+                                edits[i].key, gs_value_of_edit(sites->arena, &edits[i]));
     return true;
 }

@@ -40,7 +40,10 @@ const gs_node *gs_site_key(const gs_site *site, const char *key);
 typedef struct gs_edit {
     const char *key;
     int64_t value;
+    const char *text; // if not null, it is the value
 } gs_edit;
+
+const char *gs_value_of_edit(gs_arena *arena, const gs_edit *edit);
 
 // Adds the settings that make these edits: to the definition, unless launches override what they touch.
 // False if that would take too many settings.
