@@ -99,6 +99,11 @@ bool gs_plan_kernels(gs_benchmark *benchmark, int64_t l2_size, gs_binaries *bina
         const gs_kernel *kernel = &benchmark->model->kernels.items[i];
         gs_kernel_spec *spec = &benchmark->specs[i];
         if (kernel->code) {
+            if (kernel->longest_first)
+                return gs_fail_at(error, kernel->place,
+                                  "a GPU runs the code of '%s' as it is; remove 'block_order', and reorder the "
+                                  "blocks in the code",
+                                  kernel->name);
             if (!check_arrays(kernel, error))
                 return false;
             spec->shared_bytes = kernel->code->dynamic_shared;

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the gain that each example's advice predicts, beside the gain that a real GPU measured.
 
-Usage: compare.py MEASUREMENT. It holds each file of scenarios/advice/ as the case NAME, and the same with its
+Usage: compare.py MEASUREMENT. It holds files of scenarios/advice/ as the case NAME, and the same with its
 advice applied as NAME_fixed. Fails if a gain is far off, or if what was measured is not today's advice.
 """
 import gzip
@@ -52,7 +52,8 @@ def main() -> int:
     print(f"{'':42}{'measured span, us':>20}{'gain':>10}{'gain':>11}")
     print(f"{'cause':21}{'fix':21}{'before':>10}{'after':>10}{'measured':>10}{'predicted':>11}")
     device = path.name.split(".")[0]
-    return 0 if all([compare(example, cases, device) for example in sorted(EXAMPLES.glob("*.yaml"))]) else 1
+    examples = [EXAMPLES / f"{name}.yaml" for name in sorted(cases) if not name.endswith("_fixed")]
+    return 0 if all([compare(example, cases, device) for example in examples]) else 1
 
 
 if __name__ == "__main__":

@@ -256,6 +256,20 @@ static void respread(const experiment *self, int index) {
         work->instructions[pipe] *= scale;
 }
 
+// A kernel with `work` loses the key that states the flaw.
+static void remove_flaw(gs_kernel *kernel, const gs_code_flaw *flaw) {
+    gs_work *work = &kernel->work;
+    double *const keys[GS_FLAW_KIND_COUNT] = {[GS_FLAW_UNCOALESCED] = &work->sectors_per_request,
+                                              [GS_FLAW_BANK_CONFLICT] = &work->bank_conflicts,
+                                              [GS_FLAW_DIVERGENCE] = &work->active_lanes,
+                                              [GS_FLAW_CONTENDED_ATOMIC] = &work->atomics,
+                                              [GS_FLAW_SPILL] = &work->spill_bytes};
+    if (kernel->code)
+        *work = flaw->fixed;
+    else
+        *keys[flaw->kind] = 0;
+}
+
 static void change_step(gs_step *step, int kind) {
     bool is_sync = step->kind >= GS_STEP_SYNC_STREAM && step->kind <= GS_STEP_SYNC_EVENT;
     if (kind == GS_CAUSE_HOST || kind == GS_CAUSE_LAUNCH_OVERHEAD)
@@ -296,6 +310,8 @@ static void change_program(const experiment *self) {
             model->kernels.items[i].dispatch_speedup = 100;
         else if ((kind == GS_FOUND_PARTIAL_WAVE || kind == GS_FOUND_CLUSTER_PACKING) && is_among(self, i))
             respread(self, i);
+        else if (self->finding->flaw && is_among(self, i))
+            remove_flaw(&model->kernels.items[i], self->finding->flaw->flaw);
     model->connections = kind == GS_CAUSE_CONNECTION ? 32 : model->connections;
     model->device.queue_depth = kind == GS_CAUSE_LAUNCH_QUEUE ? 65536 : model->device.queue_depth;
     model->device.crowded_gap *= kind != GS_CAUSE_LAUNCH_GAP && kind != GS_CAUSE_LAUNCH_OVERHEAD;
@@ -320,7 +336,7 @@ static double time_of_op(const experiment *self, const gs_outcome *outcome, cons
         return (double)gap_before(outcome, op);
     if (kind == GS_CAUSE_LAUNCH_QUEUE)
         return (double)(op->returned - op->call);
-    if (kind >= GS_FOUND_PARTIAL_WAVE && kind <= GS_FOUND_BLOCK_DISPATCH)
+    if (kind >= GS_FOUND_PARTIAL_WAVE && kind < GS_FOUND_PAGEABLE_COPY)
         return (double)alone;
     return (double)(op->end - (self->finding->phase == GS_BEFORE_START ? op->call : op->start));
 }

@@ -52,6 +52,13 @@ static void write_timing(generator *self, int threads_in_all, int loops) {
         "work: {other: 12, load_bytes: 32}, footprint: 1MiB",
         "work: {fp32: 130, other: 40, load_bytes: 4}, cache: cold",
         "work: {fp32: 512, shared: 37, ilp: 8, barriers: 1, load_bytes: 32, round_trips: 0}"};
+    static const char *const flawed[] = {
+        "work: {other: 30, load_bytes: 8, store_bytes: 4, sectors_per_request: 16}, cache: cold",
+        "work: {shared: 30, other: 20, bank_conflicts: 8}",
+        "work: {fp32: 300, other: 20, ilp: 4, active_lanes: 8}",
+        "work: {other: 10, atomics: 0.1, atomic_addresses: 2}",
+        "work: {fp32: 100, other: 20, ilp: 4, spill_bytes: 64}",
+        "work: {fp32: 200, shared: 20, ilp: 4, active_lanes: 16, bank_conflicts: 4}"};
     int kind = below(self, 8);
     if (kind < (self->mix.uneven ? 4 : 2))
         write_block_times(self, 1 + below(self, 2 * loops));
@@ -59,7 +66,7 @@ static void write_timing(generator *self, int threads_in_all, int loops) {
         fprintf(self->out, "total: {%s: %.0f}", below(self, 2) ? "bytes" : "type: bf16, flops",
                 60.0 * loops * threads_in_all);
     else
-        fprintf(self->out, "items: %.0f, %s", (double)loops * threads_in_all, PICK(self, works));
+        fprintf(self->out, "items: %.0f, %s", (double)loops * threads_in_all, self->mix.flawed && kind % 2 ? PICK(self, flawed) : PICK(self, works));
 }
 
 static void write_kernel(generator *self) {

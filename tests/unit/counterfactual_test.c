@@ -21,7 +21,7 @@ typedef struct score {
 } score;
 
 static void check_program(long seed, score scores[GS_PHASE_COUNT][GS_FINDING_KINDS]) {
-    char *yaml = random_jobs((uint64_t)seed, (job_mix){.most_waves = 6});
+    char *yaml = random_jobs((uint64_t)seed, (job_mix){.most_waves = 6, .flawed = seed % 3 == 0});
     gs_outcome *outcome = explain(yaml);
     gs_findings findings = gs_findings_of(outcome);
     for (size_t i = 0; i < findings.list.count; i++) {
@@ -60,6 +60,8 @@ static void findings_survive_their_counterfactuals(void **state) {
     printf("%-24s %5d of %5d, %.1f%%\n", "all", all.held, all.checked,
            100.0 * all.held / GS_MAX(all.checked, 1));
     assert_true(kinds >= 15);
+    for (gs_flaw_kind flaw = 0; flaw < GS_FLAW_KIND_COUNT && programs >= 150; flaw++)
+        assert_true(scores[GS_WHILE_RUNNING][GS_FOUND_FLAW + flaw].held > 0);
     assert_true(all.held >= TARGET * all.checked);
 }
 
