@@ -100,10 +100,11 @@ bool gs_plan_kernels(gs_benchmark *benchmark, int64_t l2_size, gs_binaries *bina
         gs_kernel_spec *spec = &benchmark->specs[i];
         if (kernel->code) {
             if (kernel->longest_first)
-                return gs_fail_at(error, kernel->place,
-                                  "a GPU runs the code of '%s' as it is; remove 'block_order', and reorder the "
-                                  "blocks in the code",
-                                  kernel->name);
+                return gs_fail_at(
+                    error, kernel->place,
+                    "a GPU runs the code of '%s' as it is; remove 'block_order', and reorder the "
+                    "blocks in the code",
+                    kernel->name);
             if (!check_arrays(kernel, error))
                 return false;
             spec->shared_bytes = kernel->code->dynamic_shared;

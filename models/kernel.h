@@ -85,8 +85,8 @@ typedef struct gs_kernel {
     gs_work work; // of a fixed-time kernel, only the bytes count: they load memory while it runs
     gs_block_weights block_weights;
     bool longest_first; // they have been sorted so
-    double items;     // a whole number for `work`; one a thread otherwise
-    double footprint; // bytes; 0 means no reuse
+    double items;       // a whole number for `work`; one a thread otherwise
+    double footprint;   // bytes; 0 means no reuse
     bool cold;
     bool from_total;
     int tiles; // above 1: each block's work is this many tiles, which any block of the launch may take

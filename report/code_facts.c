@@ -4,6 +4,10 @@
 
 #include "code/code.h"
 
+enum {
+    MOST_SAMPLED_KERNELS = 3
+};
+
 bool gs_has_estimated_registers(const gs_kernel *kernel) {
     return kernel->code && kernel->code->resources.registers_estimated;
 }
@@ -41,4 +45,25 @@ void gs_print_estimated_registers(const gs_page *page, const gs_model *model) {
             page, "", "The %d registers per thread of %s%s are estimated: no ptxas here compiles it for %s.",
             first->code->resources.registers, first->code->entry,
             others ? ", and those of other kernels," : "", model->device.name);
+}
+
+void gs_print_sampling(const gs_page *page, const gs_outcome *outcome) {
+    for (size_t i = 0; i < GS_MIN(outcome->names.count, MOST_SAMPLED_KERNELS); i++) {
+        const gs_kernel *kernel = &outcome->model->kernels.items[outcome->names.items[i].kernel];
+        const gs_derived_work *derived = kernel->code ? &kernel->code->derived : NULL;
+        if (!derived)
+            continue;
+        bool uneven = derived->block_weights.kind != GS_WEIGHTS_EVEN && !derived->draws_work &&
+                      derived->sampled_blocks < kernel->blocks;
+        if (uneven)
+            gs_print_paragraph(
+                page, "", "The blocks of %.60s differ in their work, which is estimated from %d of the %s%s.",
+                kernel->name, derived->sampled_blocks, gs_show_count(kernel->blocks).text,
+                derived->extrapolated ? ", with long loops extrapolated" : "");
+        else if (derived->extrapolated)
+            gs_print_paragraph(
+                page, "",
+                "The work in the long loops of %.60s is extrapolated from some of their iterations.",
+                kernel->name);
+    }
 }

@@ -56,6 +56,7 @@ void gs_print_answer(const gs_page *page, const gs_outcome *outcome, const gs_in
                                : "Other guesses at the kernels whose bottleneck is unknown give %s to %s.",
                            gs_show_time(inference->span.low).text, gs_show_time(inference->span.high).text);
     gs_print_estimated_registers(page, outcome->model);
+    gs_print_sampling(page, outcome);
     if (outcome->model->has_jobs)
         gs_print_job_table(page, outcome);
 }

@@ -46,7 +46,7 @@ static void propose_carveout_for(gs_proposals *proposals, const hold_up *held, c
     int largest = gs_largest_carveout(&proposals->outcome->model->device);
     int site = proposals->sites->site_of_kernel[step->subject];
     gs_fix fix = fix_for(GS_ADVICE_CARVEOUT, held);
-    fix.from = step->subject;                // the kernel that gets the hint
+    fix.from = step->subject; // the kernel that gets the hint
     fix.derives = proposals->outcome->model->kernels.items[step->subject].code;
     fix.to = 100 * (int64_t)bytes / largest; // the driver rounds a share up to a size
     if (site != GS_NONE && gs_edit_site(proposals->sites, &proposals->sites->list.items[site],

@@ -196,7 +196,8 @@ static void propose_for(const subject *self) {
     }
     // The blocks of a fixed-time kernel take as long whatever their number and size. Weights, and counts of
     // the hardware's events, hold only for the shape that they were given for.
-    if (self->kernel->timing != GS_TIMING_FIXED && !self->kernel->persistent && !weighted && self->kernel->work.chain_cycles <= 0) {
+    if (self->kernel->timing != GS_TIMING_FIXED && !self->kernel->persistent && !weighted &&
+        self->kernel->work.chain_cycles <= 0) {
         propose_larger_blocks(self);
         propose_even_grids(self);
         propose_one_wave(self);

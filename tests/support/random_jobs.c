@@ -66,7 +66,8 @@ static void write_timing(generator *self, int threads_in_all, int loops) {
         fprintf(self->out, "total: {%s: %.0f}", below(self, 2) ? "bytes" : "type: bf16, flops",
                 60.0 * loops * threads_in_all);
     else
-        fprintf(self->out, "items: %.0f, %s", (double)loops * threads_in_all, self->mix.flawed && kind % 2 ? PICK(self, flawed) : PICK(self, works));
+        fprintf(self->out, "items: %.0f, %s", (double)loops * threads_in_all,
+                self->mix.flawed && kind % 2 ? PICK(self, flawed) : PICK(self, works));
 }
 
 static void write_kernel(generator *self) {

@@ -7,7 +7,7 @@
 typedef struct job_mix {
     int most_waves; // of a grid
     bool uneven;    // lists of block times with lengths hundreds of times apart
-    bool flawed; // some kernels have bank conflicts, spills and the like
+    bool flawed;    // some kernels have bank conflicts, spills and the like
 } job_mix;
 
 // Each launch step has a kernel of its own. In most programs each step runs once; the rest serve requests

@@ -82,7 +82,8 @@ static void assert_printed_settings_give_the_gain(const advised *run) {
         assert_near(1 - (double)fixed->outcome->span / (double)run->outcome->span, fix->gain, 1e-12);
         if (run->model->kernels.items[0].timing == GS_TIMING_FIXED)
             assert_int_equal(fixed->outcome->totals.blocks, run->outcome->totals.blocks);
-        else if (!run->model->kernels.items[0].code && !run->model->kernels.items[0].measured && !run->model->kernels.items[0].from_total)
+        else if (!run->model->kernels.items[0].code && !run->model->kernels.items[0].measured &&
+                 !run->model->kernels.items[0].from_total)
             assert_near(fixed->model->kernels.items[0].items, run->model->kernels.items[0].items, 0);
         release(fixed);
     }
