@@ -29,8 +29,7 @@ static const char *describe_new_launch(gs_arena *arena, const gs_kernel *kernel,
     const char *grid = show_sizes(arena, fix->grid);
     if (fix->cause == GS_ADVICE_GRID_SIZE)
         return gs_arena_format(
-            arena, "%s covers its data with a grid of any size, and %s. Launch %s blocks in place of %s",
-            name,
+            arena, "%s adapts to the size of its grid, and %s. Launch %s blocks in place of %s", name,
             launch->waves < 1 ? "this one leaves room on the SMs unused" : "one full wave suits it better",
             grid, show_sizes(arena, kernel->grid));
     const char *shared = fix->dynamic_shared == kernel->code->dynamic_shared
@@ -215,10 +214,11 @@ static const char *caveat(gs_arena *arena, const gs_outcome *outcome, const gs_f
         fix->cause == GS_ADVICE_LAUNCH_QUEUE)
         return graph_caveat(arena, outcome->model);
     if (fix->cause == GS_ADVICE_BLOCK_SHAPE || fix->cause == GS_ADVICE_GRID_SIZE)
-        return fix->changes_results
-                   ? " It then loads as many bytes, but stores another number of partial results; check that "
-                     "it is still right."
-                   : " It then loads and stores as many bytes; check that its results are still right.";
+        return gs_arena_format(arena, " It then %s; check that its results are still right.",
+                               fix->changes_stores
+                                   ? "loads as many bytes, and stores another number of partial results"
+                               : fix->changes_loads ? "computes and stores as much"
+                                                    : "loads and stores as many bytes");
     if (fix->cause == GS_ADVICE_BLOCK_ORDER && outcome->model->kernels.items[fix->kernel].code)
         return " This takes the caches to work as well in that order.";
     if (fix->kernel == GS_NONE || !outcome->kernels[fix->kernel].peak.assumed)

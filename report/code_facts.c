@@ -57,8 +57,8 @@ void gs_print_sampling(const gs_page *page, const gs_outcome *outcome) {
                       derived->sampled_blocks < kernel->blocks;
         if (uneven)
             gs_print_paragraph(
-                page, "", "The blocks of %.60s differ in their work, which is estimated from %d of the %s%s.",
-                kernel->name, derived->sampled_blocks, gs_show_count(kernel->blocks).text,
+                page, "", "The blocks of %.60s differ in their work, which is estimated from %s of the %s%s.",
+                kernel->name, gs_show_count(derived->sampled_blocks).text, gs_show_count(kernel->blocks).text,
                 derived->extrapolated ? ", with long loops extrapolated" : "");
         else if (derived->extrapolated)
             gs_print_paragraph(

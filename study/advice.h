@@ -38,10 +38,10 @@ typedef struct gs_fix {
     int64_t from, to; // the value that changes: threads, blocks, registers, bytes, percent, priority...
     bool with_copies; // of GS_ADVICE_ONE_STREAM: it is copies that the kernel could overlap
     // Of a kernel with `code`:
-    bool derives;          // its code is interpreted again
-    bool recompiles;       // and ptxas decides what it spills
-    bool changes_results;  // its blocks or warps each store a result, so that there are then more or fewer
-    int block[3], grid[3]; // its new shape
+    bool derives;                       // its code is interpreted again
+    bool recompiles;                    // and ptxas decides what it spills
+    bool changes_loads, changes_stores; // each block does as many, so that the launch does more or fewer
+    int block[3], grid[3];              // its new shape
     int dynamic_shared;
     const char *flags; // that make the change on the command line that launched it; or null
     int setting_count;

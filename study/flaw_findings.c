@@ -38,19 +38,15 @@ static int price_kernels(gs_findings *findings, flawed_kernel priced[MOST_FLAWED
     return count;
 }
 
-static bool are_alike(const gs_code_flaw *a, const gs_code_flaw *b) {
-    return a->kind == b->kind && a->access == b->access && a->space == b->space && a->spilled == b->spilled;
-}
-
 // Launches with other shapes or arguments may have it too, but the sentence gives one measure for all.
 static bool is_same_flaw(const gs_code_flaw *a, const gs_code_flaw *b) {
-    return are_alike(a, b) && a->place.line == b->place.line &&
-           fabs(a->actual - b->actual) <= SAME_MEASURE * a->actual &&
+    return a->kind == b->kind && a->access == b->access && a->space == b->space && a->spilled == b->spilled &&
+           a->place.line == b->place.line && fabs(a->actual - b->actual) <= SAME_MEASURE * a->actual &&
            (a->place.file && b->place.file ? !strcmp(a->place.file, b->place.file)
                                            : a->place.file == b->place.file);
 }
 
-// A flaw that saves little by itself is not worth a finding if one of its like names it as a partner.
+// A flaw that saves little by itself is not worth a finding if one of its kind names it as a partner.
 static bool is_told(const gs_findings *findings, int kernel, const gs_priced_flaw *priced) {
     int function = findings->outcome->function_of[kernel], told = 0;
     for (size_t i = 0; i < findings->list.count; i++) {
@@ -58,8 +54,8 @@ static bool is_told(const gs_findings *findings, int kernel, const gs_priced_fla
         if (!other->flaw || other->function != function)
             continue;
         if (++told == MOST_FLAWS_OF_A_FUNCTION || is_same_flaw(other->flaw->flaw, priced->flaw) ||
-            (other->kernel == kernel && other->flaw->partner_count && priced->partner_count &&
-             are_alike(other->flaw->flaw, priced->flaw)))
+            (other->kernel == kernel && other->flaw->partner_count && priced->saving < GS_LEAST_SAVING &&
+             other->kind == GS_FOUND_FLAW + priced->flaw->kind))
             return true;
     }
     return false;

@@ -5,9 +5,7 @@
 
 #include "code/code.h"
 
-// Shares of the kernel's time: what a flaw must save alone, what it must add to a group, and what a group
-// must save beyond its best member.
-#define LEAST_SAVING 0.05
+// Shares of the kernel's time: what a flaw must add to a group, and a group to its best member.
 #define LEAST_PART 0.02
 #define LEAST_HIDDEN 0.1
 #define COALESCED_SECTORS 4
@@ -123,7 +121,7 @@ static double saving_of(const pricing *self, unsigned fixed) {
 static unsigned narrow_group(const pricing *self, unsigned group, const double *alone, double *saving) {
     for (int i = self->flaws.count - 1; i >= 0; i--) {
         unsigned rest = group & ~(1U << i);
-        if (alone[i] >= LEAST_SAVING || !rest)
+        if (alone[i] >= GS_LEAST_SAVING || !rest)
             continue;
         double left = rest & (rest - 1) ? saving_of(self, rest) : alone[__builtin_ctz(rest)];
         if (*saving - left < LEAST_PART) {
@@ -153,7 +151,7 @@ static gs_priced_flaws price(const pricing *self, gs_arena *arena) {
     gs_priced_flaws list = {gs_arena_allocate(arena, MOST_PRICED, sizeof *list.items), 0};
     unsigned group = (1U << self->flaws.count) - 1;
     double joint = saving_of(self, group), alone[MOST_PRICED] = {0}, best = 0;
-    if (joint < LEAST_SAVING)
+    if (joint < GS_LEAST_SAVING)
         return list;
     for (int i = 0; i < self->flaws.count; i++) {
         alone[i] = self->flaws.count > 1 ? saving_of(self, 1U << i) : joint;
@@ -169,7 +167,7 @@ static gs_priced_flaws price(const pricing *self, gs_arena *arena) {
             name_partners(self, group & ~(1U << i), arena, &priced);
             priced.joint_saving = joint;
         }
-        if (priced.partner_count || alone[i] >= LEAST_SAVING)
+        if (priced.partner_count || alone[i] >= GS_LEAST_SAVING)
             insert_by_saving(&list, priced);
     }
     return list;

@@ -5,6 +5,9 @@
 #include "code/derive.h"
 #include "study/outcome.h"
 
+// A smaller share of a kernel's time is within the model's error.
+#define GS_LEAST_SAVING 0.05
+
 // Savings are shares of the kernel's time alone.
 typedef struct gs_priced_flaw {
     const gs_code_flaw *flaw; // of a kernel with `work`, it has no place

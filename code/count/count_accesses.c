@@ -229,6 +229,28 @@ static void count_global(gs_event_counter *counter, gs_site *site, const gs_warp
         GS_PUSH(counter->load_records, record);
 }
 
+// A strided or tiled access has few different steps from one lane's address to the next.
+static void note_regularity(gs_site *site, const gs_warp_access *access) {
+    enum {
+        MOST_EXAMINED = 32,
+        MOST_REGULAR_STEPS = 6
+    };
+    if (site->examined == MOST_EXAMINED)
+        return;
+    uint64_t steps[GS_WARP_SIZE], previous = access->addresses[__builtin_ctz(access->lanes)];
+    int count = 0;
+    for (uint32_t left = access->lanes & (access->lanes - 1); left; left &= left - 1) {
+        int known = 0;
+        steps[count] = access->addresses[__builtin_ctz(left)] - previous;
+        previous += steps[count];
+        while (steps[known] != steps[count])
+            known++;
+        count += known == count;
+    }
+    site->examined++;
+    site->irregular += count > MOST_REGULAR_STEPS;
+}
+
 void gs_count_access(void *context, const gs_warp_access *access) {
     gs_event_counter *counter = context;
     const gs_machine_instruction *machine = &counter->code->instructions[access->instruction];
@@ -236,6 +258,7 @@ void gs_count_access(void *context, const gs_warp_access *access) {
         return;
     gs_site *site = site_of(counter, access);
     const gs_ptx_instruction *instruction = gs_instruction_of(counter, site);
+    note_regularity(site, access);
     if (access->space == GS_PTX_CONSTANT)
         count_constant(counter, site, access);
     else if (access->space != GS_PTX_SHARED)

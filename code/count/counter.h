@@ -49,6 +49,7 @@ typedef struct gs_site {
     gs_overlap_count sector_overlap, line_overlap;
     double reused_sectors[GS_REUSE_BUCKETS];
     gs_contention contention[GS_SERIAL_UNIT_COUNT];
+    int examined, irregular; // of its first requests: those whose addresses follow no stride
     // Its last request to shared memory, which most of the next ones repeat at another address.
     uint32_t pattern[GS_WARP_SIZE], pattern_lanes;
     int pattern_wavefronts, pattern_ideal;

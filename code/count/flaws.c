@@ -43,6 +43,7 @@ static candidate *add_site(search *state, const gs_site *site, gs_flaw_kind kind
                                                            .place = instruction->place,
                                                            .access = instruction->access,
                                                            .space = site->space});
+    found->flaw.irregular |= 2 * site->irregular > site->examined;
     found->flaw.actual += actual;
     found->flaw.ideal += ideal;
     found->requests += site->requests;

@@ -5,9 +5,6 @@
 
 #include "report/findings/words.h"
 
-// A smaller share of the kernel's time is within the model's error.
-#define LITTLE 0.05
-
 enum {
     MOST_PARTNERS_NAMED = 3
 };
@@ -33,8 +30,8 @@ static const char *uncoalesced(const gs_telling *telling, const gs_code_flaw *fl
     const char *what = !flaw->place.file ? GS_SAY(telling, "%s has uncoalesced accesses", name)
                                          : GS_SAY(telling, "%s has an uncoalesced %s", name, access_of(flaw));
     const char *cure =
-        flaw->irregular
-            ? "Its addresses are irregular, so only another order of the data could bring them together."
+        flaw->irregular ? "Its addresses are irregular, so there is a cure only if the data or the threads' "
+                          "work can be reordered."
         : flaw->place.file
             ? "Let neighbouring threads access neighbouring addresses, by another layout or through shared "
               "memory."
@@ -49,9 +46,9 @@ static const char *bank_conflict(const gs_telling *telling, const gs_code_flaw *
         flaw->place.file ? GS_SAY(telling, "a shared %s", flaw->access == GS_PTX_LOAD ? "load" : "store")
                          : "shared memory",
         amount(telling, flaw->actual), amount(telling, flaw->ideal),
-        flaw->irregular
-            ? "Its addresses are irregular, so padding will not help; a copy of the table per bank would."
-            : "Pad the array's rows, or index it so that a warp's threads use different banks.");
+        flaw->irregular ? "Its addresses are irregular, so padding will not help, but a copy of the array "
+                          "for each lane would."
+                        : "Pad the array's rows, or index it so that a warp's threads use different banks.");
 }
 
 static const char *divergence(const gs_telling *telling, const gs_code_flaw *flaw, const char *name) {
@@ -128,7 +125,7 @@ static const char *saving(const gs_telling *telling) {
                            ? GS_SAY(telling, " over %s launches", gs_show_count(finding->launch_count).text)
                            : "";
     gs_short_text alone = gs_show_time(finding->cost), joint = gs_show_time(finding->joint_cost);
-    if (finding->flaw->saving < LITTLE)
+    if (finding->flaw->saving < GS_LEAST_SAVING)
         return GS_SAY(telling, "That alone would save little, but with a fix for %s, at most %s%s (%s).",
                       partners(telling, finding->flaw), joint.text, over,
                       gs_show_percent(finding->joint_cost / finding->time_alone).text);

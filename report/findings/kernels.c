@@ -1,6 +1,7 @@
 // What kernels, copies and jobs lose by themselves, and what bounds the kernels.
 #include <math.h>
 
+#include "models/real_code.h"
 #include "report/findings/words.h"
 
 // A smaller difference between its share of all SMs and of those that it uses is not worth telling.
@@ -8,6 +9,8 @@
 // From this share of a peak on, the counts point to that bound, even where they do not settle it.
 #define SUGGESTIVE_SHARE 0.6
 #define NEARLY_ALWAYS 0.9
+#define NOTABLE_SCATTER 0.15
+#define MANY_WARPS 0.5
 #define LOW_EFFICIENCY 0.9
 #define UNEVEN_SERVICE 1.1
 
@@ -168,6 +171,17 @@ static const char *how_long(const gs_telling *telling, gs_bound bound) {
     return share < NEARLY_ALWAYS ? GS_SAY(telling, " for %s of its time", gs_show_percent(share).text) : "";
 }
 
+// A level of memory can then be full at a rate far below its peak.
+static bool pays_for_scatter(const gs_kernel *kernel, const gs_bottleneck *alone) {
+    const gs_work *work = &kernel->work;
+    bool scatters =
+        alone->bound == GS_BOUND_L2
+            ? gs_is_real_code(work)
+            : alone->bound == GS_BOUND_DRAM &&
+                  work->scattered_bytes > NOTABLE_SCATTER * (work->dram_load_bytes + work->dram_store_bytes);
+    return scatters && alone->fullest > alone->peak_share + NOTABLE_SCATTER;
+}
+
 static const char *bound(const gs_telling *telling) {
     const gs_kernel_totals *totals = &telling->outcome->functions.items[telling->finding->function];
     const gs_kernel *kernel = &telling->model->kernels.items[totals->kernel];
@@ -183,6 +197,9 @@ static const char *bound(const gs_telling *telling) {
         return assumed_bound(telling, totals);
     const char *why =
         shown == GS_BOUND_MEMORY_LATENCY ? ", with too few bytes in flight to fill the bandwidth"
+        : shown == GS_BOUND_PIPE_LATENCY && kernel->code && kernel->work.barriers > 0 &&
+                totals->achieved_occupancy > MANY_WARPS
+            ? ", with too few warps at work between its barriers to fill the pipes"
         : shown == GS_BOUND_PIPE_LATENCY
             ? ", with too few warps and independent instructions to fill the pipes"
         : shown == GS_BOUND_BARRIERS ? ", with too few other blocks per SM to work while one waits"
@@ -198,6 +215,8 @@ static const char *bound(const gs_telling *telling) {
                             ? achieved(telling, &totals->peak)
                             : GS_SAY(telling, "%s of the peak", gs_show_percent(totals->peak.share).text);
     text = GS_SAY(telling, "%s. It achieves %s", text, share);
+    if (pays_for_scatter(kernel, alone))
+        return GS_SAY(telling, "%s, since scattered or partial accesses cost more than their bytes.", text);
     double slowdown = gs_slowdown_of(totals);
     if (kernel->measured && slowdown > 1 + NOTABLE_IDLE_SHARE)
         return GS_SAY(telling, "%s (%s when alone).", text,

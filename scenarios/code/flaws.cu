@@ -46,6 +46,20 @@ extern "C" __global__ void block_sums(float *sums, const float *in) {
         sums[blockIdx.x] = partial[0];
 }
 
+// Each thread meets all n values, which its block loads piece by piece into dynamic shared memory.
+extern "C" __global__ void all_pairs(float *out, const float *in, int n) {
+    extern __shared__ float piece[];
+    float own = thread_index(), sum = 0;
+    for (int start = 0; start < n; start += blockDim.x) {
+        piece[threadIdx.x] = in[start + threadIdx.x];
+        __syncthreads();
+        for (int i = 0; i < blockDim.x; i++)
+            sum += __cosf(own * piece[i]) * __sinf(own + piece[i]);
+        __syncthreads();
+    }
+    out[thread_index()] = sum;
+}
+
 // Later blocks have more to do.
 extern "C" __global__ void triangle(float *out) {
     float x = threadIdx.x;

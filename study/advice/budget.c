@@ -9,11 +9,11 @@
 enum {
     BUDGET_OF_THE_FIRST = 10000000,
     BUDGET_OF_THE_REST = 2000000,
-    STEP_EFFORT = 5,         // to copy and compile it
-    CALL_EFFORT = 2,         // of a launch or copy
-    INFERENCE_EFFORT = 20,   // of a measured kernel, whose fit is in the run's cache
-    INSTRUCTION_EFFORT = 1,  // of an interpreted instruction, with its accesses
-    MOST_BLOCKS_ANEW = 2000, // of one launch; skipping spares most of a longer grid
+    STEP_EFFORT = 5,            // to copy and compile it
+    CALL_EFFORT = 2,            // of a launch or copy
+    INFERENCE_EFFORT = 20,      // of a measured kernel, whose fit is in the run's cache
+    INSTRUCTIONS_PER_BLOCK = 3, // that are interpreted in the time of one
+    MOST_BLOCKS_ANEW = 2000,    // of one launch; skipping spares most of a longer grid
 };
 
 // The run took a measured kernel's time from the cache. A fix loses that if it reshapes the kernel, or may
@@ -37,7 +37,7 @@ static int64_t effort_of(const gs_outcome *outcome, const gs_fix *fix) {
         if (kernel->code && fix->derives &&
             !strcmp(kernel->name,
                     model->kernels.items[fix->cause == GS_ADVICE_CARVEOUT ? fix->from : fix->kernel].name))
-            effort += INSTRUCTION_EFFORT * kernel->code->derived.interpreted_instructions;
+            effort += kernel->code->derived.interpreted_instructions / INSTRUCTIONS_PER_BLOCK;
     }
     return effort;
 }

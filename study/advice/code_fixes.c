@@ -36,23 +36,35 @@ static bool agree(double a, double b) {
     return fabs(a - b) <= SAME_BYTES * fmax(a, b);
 }
 
-// A reduction stores a result for each block or warp, and so not as many bytes in another shape.
+// Floating-point instructions of all warps. Unlike the others, they hardly depend on how the work is divided.
+static double arithmetic_of(const gs_kernel *kernel) {
+    const double *each = kernel->work.instructions;
+    return (each[GS_PIPE_FP32] + each[GS_PIPE_FP16] + each[GS_PIPE_FP64] + each[GS_PIPE_TENSOR]) *
+           gs_warps_of(kernel->threads) * (double)kernel->blocks;
+}
+
 bool gs_does_the_same_job(const gs_kernel *before, const gs_kernel *after, gs_fix *fix) {
     const gs_derived_work *a = &before->code->derived, *b = &after->code->derived;
     if (!memcmp(before->grid, after->grid, sizeof after->grid) &&
         !memcmp(before->block, after->block, sizeof after->block))
         return true;
-    if (a->requested_load_bytes + a->requested_store_bytes <= 0 ||
-        !agree(a->requested_load_bytes, b->requested_load_bytes))
-        return false;
-    if (agree(a->requested_store_bytes, b->requested_store_bytes))
-        return true;
+    double loads = a->requested_load_bytes, stores = a->requested_store_bytes;
     double blocks = (double)after->blocks / (double)before->blocks;
-    double warps = blocks * gs_warps_of(after->threads) / gs_warps_of(before->threads);
-    fix->changes_results = true;
-    return a->requested_store_bytes < a->requested_load_bytes &&
-           (agree(a->requested_store_bytes * blocks, b->requested_store_bytes) ||
-            agree(a->requested_store_bytes * warps, b->requested_store_bytes));
+    bool same_loads = agree(loads, b->requested_load_bytes),
+         same_stores = agree(stores, b->requested_store_bytes);
+    if (same_loads && same_stores)
+        return loads + stores > 0;
+    // A reduction stores a result for each block.
+    if (same_loads && stores < loads && agree(stores * blocks, b->requested_store_bytes)) {
+        fix->changes_stores = true;
+        return true;
+    }
+    // Where a block's threads share what it loads, that part follows the number of blocks.
+    double growth = b->requested_load_bytes / fmax(loads, 1);
+    fix->changes_loads = true;
+    return same_stores && stores > 0 && growth >= fmin(blocks, 1) - SAME_BYTES &&
+           growth <= fmax(blocks, 1) * (1 + SAME_BYTES) && arithmetic_of(before) > 0 &&
+           agree(arithmetic_of(before), arithmetic_of(after));
 }
 
 static bool is_from_option(const gs_site *site, const char *key) {
@@ -176,10 +188,10 @@ static void propose_blocks(const subject *self) {
         kernel->threads % GS_WARP_SIZE ||
         (kernel->threads < USUAL_BLOCK && (by_dispatch || launch->limit == GS_LIMIT_SHARED_MEMORY)))
         propose_threads(self, USUAL_BLOCK);
-    else if (by_dispatch)
-        propose_threads(self, 2 * kernel->threads);
-    else if (launch->waves < FEW_WAVES && launch->waves / ceil(launch->waves) < FULL_ENOUGH)
+    else if (!by_dispatch && launch->waves < FEW_WAVES && launch->waves / ceil(launch->waves) < FULL_ENOUGH)
         propose_threads(self, too_few ? 2 * GS_WARP_SIZE : kernel->threads / 2);
+    if (by_dispatch && kernel->threads <= 2 * USUAL_BLOCK)
+        propose_threads(self, GS_MAX(2 * kernel->threads, 2 * USUAL_BLOCK));
     // Threads that share a row could be more.
     if (launch->waves <= 0.5 && kernel->work.barriers > 0 && kernel->block[1] == 1 &&
         kernel->threads <= 2 * USUAL_BLOCK)

@@ -33,5 +33,5 @@ const char *gs_unused_stream_name(const gs_proposals *proposals, int *number);
 void gs_review_reason(const gs_outcome *outcome, gs_fix *fix);
 // The most registers or shared memory with which one more block fits an SM; 0 if that is out of reach.
 int gs_step_back(const gs_device *device, const gs_kernel *kernel, gs_advice_cause cause);
-// For kernels with `code`. It sets `fix->changes_results`.
+// For kernels with `code`. It notes in `fix` what differs.
 bool gs_does_the_same_job(const gs_kernel *before, const gs_kernel *after, gs_fix *fix);

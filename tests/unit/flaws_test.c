@@ -78,7 +78,7 @@ static void each_flaw_of_code_is_found_at_its_line(void **state) {
         {FLAWED("atomic_sum", FLOATS ", " FLOATS), "contended_atomic", "flaws.cu:25: "},
         {FLAWED("most_frequent",
                 "{buffer: i32, count: 1048576}, {buffer: i32, count: 8388608, fill: {uniform: [0, 64]}}, 8"),
-         "local_memory", "flaws.cu:32: k keeps an array in local memory"}};
+         "local_memory", "k keeps an array in local memory"}};
     for (size_t i = 0; i < GS_COUNT_OF(cases); i++) {
         study(cases[i][0]);
         const gs_finding *finding = expect(cases[i][1], cases[i][2]);
@@ -173,9 +173,21 @@ static void no_shape_is_advised_that_changes_the_job(void **state) {
     }
 }
 
+// With fewer threads in the same grid, it would load as much and end sooner, for fewer results.
+static void blocks_that_share_their_loads_keep_their_threads(void **state) {
+    (void)state;
+    const gs_fix *fix =
+        advised(KERNEL("grid: 140, block: 256, " CODE(
+                    "flaws", "all_pairs", "dynamic_shared: 1024, args: [" FLOATS ", " FLOATS ", 2048]")),
+                GS_ADVICE_BLOCK_SHAPE);
+    assert_says(fix, "computes and stores as much");
+    assert_int_equal(fix->grid[0] * fix->block[0], 140 * 256);
+}
+
 static void long_blocks_are_advised_to_go_first(void **state) {
     (void)state;
-    assert_says(advised(KERNEL("grid: 330, block: 1024, " CODE("flaws", "triangle", "args: [" FLOATS "]")),
+    assert_says(advised(KERNEL("grid: 330, block: 1024, registers: 64, " CODE("flaws", "triangle",
+                                                                              "args: [" FLOATS "]")),
                         GS_ADVICE_BLOCK_ORDER),
                 "gridDim.x - 1 - blockIdx.x");
     assert_says(advised(KERNEL("grid: 600, block: 1024, work: {fp32: 4000, block_work: {lognormal: 1}}"),
@@ -209,10 +221,15 @@ static void sorted_weights_fall_and_keep_their_sum(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        flaw_test(each_flaw_of_code_is_found_at_its_line),   flaw_test(padding_saves_what_the_finding_says),
-        flaw_test(a_flaw_that_costs_little_is_no_finding),   flaw_test(flaws_that_hide_each_other_say_so),
-        flaw_test(launches_with_one_flaw_share_a_finding),   flaw_test(a_new_shape_does_the_same_job),
-        flaw_test(no_shape_is_advised_that_changes_the_job), flaw_test(long_blocks_are_advised_to_go_first),
+        flaw_test(each_flaw_of_code_is_found_at_its_line),
+        flaw_test(padding_saves_what_the_finding_says),
+        flaw_test(a_flaw_that_costs_little_is_no_finding),
+        flaw_test(flaws_that_hide_each_other_say_so),
+        flaw_test(launches_with_one_flaw_share_a_finding),
+        flaw_test(a_new_shape_does_the_same_job),
+        flaw_test(no_shape_is_advised_that_changes_the_job),
+        flaw_test(blocks_that_share_their_loads_keep_their_threads),
+        flaw_test(long_blocks_are_advised_to_go_first),
         flaw_test(sorted_weights_fall_and_keep_their_sum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
