@@ -246,7 +246,7 @@ static void print_fix(const gs_page *page, gs_arena *arena, const gs_outcome *ou
                        caveat(arena, outcome, fix));
     if (fix->flags) {
         gs_print_styled(page, GS_STYLE_ACCENT, gs_arena_format(arena, "    %s", fix->flags));
-        fputs("  or\n", page->stream);
+        fputs("  # or:\n", page->stream);
     }
     fputs("   ", page->stream);
     for (int i = 0; i < fix->setting_count; i++)

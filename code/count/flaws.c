@@ -143,6 +143,12 @@ static void place_local(search *state) {
             gs_instruction_of(counter, busiest)->place;
 }
 
+// One that is replayed need not take as many cycles as the first.
+static double wavefronts_of(const search *state, const gs_site *site) {
+    return site->ideal_l1_cycles + (site->l1_cycles - site->ideal_l1_cycles) /
+                                       state->count->counter->device->code.bank_conflict_cycles;
+}
+
 static void consider_site(search *state, int index) {
     const gs_site *site = &state->count->counter->sites.items[index];
     bool is_atomic = gs_instruction_of(state->count->counter, site)->access == GS_PTX_ATOMIC;
@@ -157,11 +163,11 @@ static void consider_site(search *state, int index) {
     } else if (site->l1_cycles >= WASTEFUL * site->ideal_l1_cycles) {
         bool contended = is_atomic && site->colliding_lanes >= CONTENDED * site->requests;
         if (contended || !is_atomic)
-            save_wavefronts(
-                state, site,
-                contended
-                    ? add_site(state, site, GS_FLAW_CONTENDED_ATOMIC, site->colliding_lanes, site->requests)
-                    : add_site(state, site, GS_FLAW_BANK_CONFLICT, site->l1_cycles, site->ideal_l1_cycles));
+            save_wavefronts(state, site,
+                            contended ? add_site(state, site, GS_FLAW_CONTENDED_ATOMIC, site->colliding_lanes,
+                                                 site->requests)
+                                      : add_site(state, site, GS_FLAW_BANK_CONFLICT,
+                                                 wavefronts_of(state, site), site->ideal_l1_cycles));
     }
 }
 

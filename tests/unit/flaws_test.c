@@ -190,9 +190,12 @@ static void long_blocks_are_advised_to_go_first(void **state) {
                                                                               "args: [" FLOATS "]")),
                         GS_ADVICE_BLOCK_ORDER),
                 "gridDim.x - 1 - blockIdx.x");
-    assert_says(advised(KERNEL("grid: 600, block: 1024, work: {fp32: 4000, block_work: {lognormal: 1}}"),
-                        GS_ADVICE_BLOCK_ORDER),
-                "through a table");
+    assert_says(
+        advised(
+            KERNEL(
+                "grid: 400, block: 1024, registers: 64, work: {fp32: 4000, block_work: {uniform: [0, 2]}}"),
+            GS_ADVICE_BLOCK_ORDER),
+        "through a table");
     assert_null(advised(KERNEL("grid: 330, block: 1024, work: {fp32: 4000, block_work: {ramp: [2, 0]}}"),
                         GS_ADVICE_CAUSE_COUNT));
     assert_refused(KERNEL("grid: 8, block: 32, block_time: 1us"), "kernels.k.block_order=longest_first",
