@@ -117,6 +117,13 @@ static bool read_registers(gs_code_reader *reader) {
     if (!resources->registers && !ask_ptxas(reader, resources))
         return false;
     complete_by_estimate(reader, resources);
+    if (keys[GS_CODE_MAX_REGISTERS] && resources->registers > reader->code->most_registers)
+        gs_warn_at(reader->compiler->listener, keys[GS_CODE_MAX_REGISTERS]->place,
+                   "%.200s takes %d registers all the same, since %s", reader->code->entry,
+                   resources->registers,
+                   reader->code->most_threads || reader->function->most_registers
+                       ? "its own __launch_bounds__ or __maxnreg__ come first"
+                       : "ptxas goes no lower");
     return true;
 }
 

@@ -1,9 +1,12 @@
 // A kernel's `code` among its other keys. No toolkit is found here, so all machines give the same.
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "base/text_stream.h"
 #include "code/code.h"
 #include "io/load.h"
+#include "io/scenario_write.h"
 #include "io/yaml.h"
 #include "study/outcome.h"
 #include "support/scenario.h"
@@ -140,6 +143,24 @@ static void compilations_share_what_was_derived(void **state) {
     gs_document_free(description);
 }
 
+static void a_saved_scenario_still_finds_its_files(void **state) {
+    (void)state;
+    const char text[] = ONE(
+        "code: {file: k.cu, include: [., /usr/include], define: {file: 1}, args: [[{fill: {file: x.npy}}]]}");
+    mkdir("from", 0700);
+    gs_error error;
+    gs_document *description = gs_yaml_read_text("from/a.yaml", text, strlen(text), &error);
+    gs_text_stream saved;
+    assert_true(gs_write_scenario(gs_text_stream_open(&saved), "b.yaml", description, NULL, &error));
+    char *written = gs_text_stream_close(&saved);
+    assert_contains(written, "file: from/k.cu");
+    assert_contains(written, "[from/., /usr/include]");
+    assert_contains(written, "{file: 1}");
+    assert_contains(written, "file: from/x.npy");
+    gs_free(written);
+    gs_document_free(description);
+}
+
 int main(void) {
     setenv("PATH", "", 1);
     setenv("CUDA_HOME", "/nonexistent", 1);
@@ -150,6 +171,7 @@ int main(void) {
         scratch_test(triton_needs_no_block_scratch_or_size),
         cmocka_unit_test(the_derived_description_simulates_to_the_same),
         cmocka_unit_test(compilations_share_what_was_derived),
+        scratch_test(a_saved_scenario_still_finds_its_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
