@@ -208,17 +208,24 @@ static const char *graph_caveat(gs_arena *arena, const gs_model *model) {
             : "");
 }
 
+static const char *new_launch_caveat(gs_arena *arena, const gs_kernel *kernel, const gs_fix *fix) {
+    bool regroups = fix->cause == GS_ADVICE_BLOCK_SHAPE && kernel->work.barriers > 0 && !fix->changes_stores;
+    return gs_arena_format(
+        arena, " It then %s; %s.",
+        fix->changes_stores  ? "loads as many bytes, and stores another number of partial results"
+        : fix->changes_loads ? "computes and stores as much"
+                             : "loads and stores as many bytes",
+        regroups ? "its threads cooperate, so check that its results do not depend on the block"
+                 : "check that its results are still right");
+}
+
 // What a kernel gains from more room depends on its work.
 static const char *caveat(gs_arena *arena, const gs_outcome *outcome, const gs_fix *fix) {
     if (fix->cause == GS_ADVICE_HOST_BOUND || fix->cause == GS_ADVICE_LAUNCH_GAPS ||
         fix->cause == GS_ADVICE_LAUNCH_QUEUE)
         return graph_caveat(arena, outcome->model);
     if (fix->cause == GS_ADVICE_BLOCK_SHAPE || fix->cause == GS_ADVICE_GRID_SIZE)
-        return gs_arena_format(arena, " It then %s; check that its results are still right.",
-                               fix->changes_stores
-                                   ? "loads as many bytes, and stores another number of partial results"
-                               : fix->changes_loads ? "computes and stores as much"
-                                                    : "loads and stores as many bytes");
+        return new_launch_caveat(arena, &outcome->model->kernels.items[fix->kernel], fix);
     if (fix->cause == GS_ADVICE_BLOCK_ORDER && outcome->model->kernels.items[fix->kernel].code)
         return " This takes the caches to work as well in that order.";
     if (fix->kernel == GS_NONE || !outcome->kernels[fix->kernel].peak.assumed)

@@ -11,7 +11,8 @@
 #define COALESCED_SECTORS 4
 
 enum {
-    MOST_PRICED = 12
+    MOST_PRICED = 12,
+    MOST_SHARED_COUNTERS = 8192,
 };
 
 typedef struct flaw_list {
@@ -34,7 +35,7 @@ static gs_work *state_flaw(stated_flaws *flaws, const gs_kernel *kernel, gs_flaw
     return &flaws->items[flaws->count++].fixed;
 }
 
-// Those that the keys of `work` state. Contended atomics become one per block and address.
+// Those that the keys of `work` state. Atomics count if a block could keep a copy of their addresses.
 static stated_flaws stated_flaws_of(const gs_kernel *kernel) {
     const gs_work *work = &kernel->work;
     stated_flaws flaws = {0};
@@ -47,9 +48,8 @@ static stated_flaws stated_flaws_of(const gs_kernel *kernel) {
         state_flaw(&flaws, kernel, GS_FLAW_DIVERGENCE, work->active_lanes, GS_WARP_SIZE)->active_lanes =
             GS_WARP_SIZE;
     double on_each = work->atomic_addresses > 0 ? work->atomics * kernel->items / work->atomic_addresses : 0;
-    if (on_each > (double)kernel->blocks)
-        state_flaw(&flaws, kernel, GS_FLAW_CONTENDED_ATOMIC, on_each, (double)kernel->blocks)->atomics *=
-            (double)kernel->blocks / on_each;
+    if (on_each >= GS_WARP_SIZE && work->atomic_addresses <= MOST_SHARED_COUNTERS)
+        state_flaw(&flaws, kernel, GS_FLAW_CONTENDED_ATOMIC, on_each, 1)->atomics = 0;
     if (work->spill_bytes > 0)
         state_flaw(&flaws, kernel, GS_FLAW_SPILL, 2 * work->spill_bytes, 0)->spill_bytes = 0;
     return flaws;

@@ -3,7 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "code/code.h"
 #include "report/findings/words.h"
+
+#define NEARLY_ALL 0.99
 
 enum {
     MOST_PARTNERS_NAMED = 3
@@ -61,25 +64,26 @@ static const char *divergence(const gs_telling *telling, const gs_code_flaw *fla
 }
 
 static const char *contended_atomic(const gs_telling *telling, const gs_code_flaw *flaw, const char *name) {
-    if (!flaw->place.file)
-        return GS_SAY(
-            telling,
-            "%s has contended atomics, with %s operations taking turns on each address. Combine the "
-            "values within each block first, which leaves %s.",
-            name, amount(telling, flaw->actual), amount(telling, flaw->ideal));
-    if (flaw->space == GS_PTX_SHARED)
+    if (flaw->place.file && flaw->space == GS_PTX_SHARED)
         return GS_SAY(
             telling,
             "%s has a contended atomic in shared memory, with %s lanes of a request taking turns on one "
             "address. Combine their values within the warp first, or keep several copies of the counters.",
             name, amount(telling, flaw->actual));
+    const gs_code *code = telling->model->kernels.items[telling->finding->kernel].code;
+    const char *cure =
+        code && code->derived.draws_work
+            ? "If it hands out work, take a larger piece each time."
+            : "Combine the values within each warp or block first, or keep several copies of the counters.";
+    if (!code)
+        return GS_SAY(telling,
+                      "%s has contended atomics, with %s operations taking turns on each address. %s", name,
+                      amount(telling, flaw->actual), cure);
     // It is an estimate from a sample.
     double unit = pow(10, fmax(floor(log10(fmax(flaw->actual, 1))) - 1, 0));
-    return GS_SAY(
-        telling,
-        "%s has a contended atomic, with about %s operations taking turns on one cache line. Combine the "
-        "values within each warp or block first, or keep several copies of the counters.",
-        name, amount(telling, round(flaw->actual / unit) * unit));
+    return GS_SAY(telling,
+                  "%s has a contended atomic, with about %s operations taking turns on one cache line. %s",
+                  name, amount(telling, round(flaw->actual / unit) * unit), cure);
 }
 
 static const char *spill(const gs_telling *telling, const gs_code_flaw *flaw, const char *name) {
@@ -104,9 +108,11 @@ static const char *partner(const gs_telling *telling, const gs_code_flaw *flaw) 
     if (!flaw->place.file || flaw->spilled)
         return GS_SAY(telling, "the %s", stated[flaw->kind]);
     return GS_SAY(telling, "the %s at %s",
-                  flaw->kind == GS_FLAW_DIVERGENCE ? "branch"
-                  : flaw->kind == GS_FLAW_SPILL    ? "local array"
-                                                   : access_of(flaw),
+                  flaw->kind == GS_FLAW_DIVERGENCE         ? "branch"
+                  : flaw->kind == GS_FLAW_CONTENDED_ATOMIC ? "contention"
+                  : flaw->access == GS_PTX_ATOMIC          ? "uncoalesced atomic"
+                  : flaw->kind == GS_FLAW_SPILL            ? "local array"
+                                                           : access_of(flaw),
                   place_of(telling, flaw));
 }
 
@@ -119,6 +125,11 @@ static const char *partners(const gs_telling *telling, const gs_priced_flaw *pri
     return named < count ? GS_SAY(telling, "%s and %d more", list, count - named) : list;
 }
 
+static const char *share_of_time(const gs_telling *telling, double time) {
+    double share = time / telling->finding->time_alone;
+    return GS_SAY(telling, "%s of its time", share > NEARLY_ALL ? "nearly all" : gs_show_percent(share).text);
+}
+
 static const char *saving(const gs_telling *telling) {
     const gs_finding *finding = telling->finding;
     const char *over = finding->launch_count > 1
@@ -128,9 +139,9 @@ static const char *saving(const gs_telling *telling) {
     if (finding->flaw->saving < GS_LEAST_SAVING)
         return GS_SAY(telling, "That alone would save little, but with a fix for %s, at most %s%s (%s).",
                       partners(telling, finding->flaw), joint.text, over,
-                      gs_show_percent(finding->joint_cost / finding->time_alone).text);
-    const char *text = GS_SAY(telling, "That would save at most %s%s (%s of its time)", alone.text, over,
-                              gs_show_percent(finding->cost / finding->time_alone).text);
+                      share_of_time(telling, finding->joint_cost));
+    const char *text = GS_SAY(telling, "That would save at most %s%s (%s)", alone.text, over,
+                              share_of_time(telling, finding->cost));
     return finding->flaw->partner_count ? GS_SAY(telling, "%s, or %s with a fix for %s.", text, joint.text,
                                                  partners(telling, finding->flaw))
                                         : GS_SAY(telling, "%s.", text);

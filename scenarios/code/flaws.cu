@@ -1,4 +1,4 @@
-// Small kernels that each get a finding or advice of their own. transpose.cu has the other findings.
+// Small kernels that each show a finding, or a rule of the advice. transpose.cu has the other findings.
 
 __device__ int thread_index() {
     return blockIdx.x * blockDim.x + threadIdx.x;
@@ -44,6 +44,19 @@ extern "C" __global__ void block_sums(float *sums, const float *in) {
     }
     if (threadIdx.x == 0)
         sums[blockIdx.x] = partial[0];
+}
+
+// Each block sums up its own piece, so the results depend on the block size.
+extern "C" __global__ void block_scan(float *a) {
+    extern __shared__ float sums[];
+    float sum = a[thread_index()];
+    for (int step = 1; step < blockDim.x; step *= 2) {
+        sums[threadIdx.x] = sum;
+        __syncthreads();
+        sum += threadIdx.x >= step ? sums[threadIdx.x - step] : 0;
+        __syncthreads();
+    }
+    a[thread_index()] = sum;
 }
 
 // Each thread meets all n values, which its block loads piece by piece into dynamic shared memory.

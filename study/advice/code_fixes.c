@@ -52,8 +52,11 @@ bool gs_does_the_same_job(const gs_kernel *before, const gs_kernel *after, gs_fi
     double blocks = (double)after->blocks / (double)before->blocks;
     bool same_loads = agree(loads, b->requested_load_bytes),
          same_stores = agree(stores, b->requested_store_bytes);
+    // A block that sorts or scans its own piece moves the same bytes in another size, but in other steps.
+    bool other_steps = fix->cause == GS_ADVICE_BLOCK_SHAPE && blocks != 1 &&
+                       !agree(before->work.barriers, after->work.barriers);
     if (same_loads && same_stores)
-        return loads + stores > 0;
+        return loads + stores > 0 && !other_steps;
     // A reduction stores a result for each block.
     if (same_loads && stores < loads && agree(stores * blocks, b->requested_store_bytes)) {
         fix->changes_stores = true;

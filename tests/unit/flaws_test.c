@@ -104,6 +104,10 @@ static void a_flaw_that_costs_little_is_no_finding(void **state) {
     const gs_finding *finding =
         expect("bank_conflict", "k has bank conflicts in shared memory, with 2 wavefronts");
     assert_null(finding->flaw->flaw->place.file);
+    study(WORK("atomics: 1, atomic_addresses: 256"));
+    expect("contended_atomic", "4,224 operations taking turns on each address");
+    study(WORK("atomics: 1, atomic_addresses: 1e6"));
+    assert_null(find(NULL));
 }
 
 static void flaws_that_hide_each_other_say_so(void **state) {
@@ -164,6 +168,8 @@ static void no_shape_is_advised_that_changes_the_job(void **state) {
         // It reads gridDim.x, but not to loop over its data.
         KERNEL("grid: 1100, block: 256, " CODE(
             "flaws", "most_frequent", "args: [" FLOATS ", {buffer: i32, count: 4194304, fill: 1}, 8]")),
+        KERNEL("grid: 16384, block: 1024, " CODE("flaws", "block_scan",
+                                                 "dynamic_shared: 4096, args: [" FLOATS "]")),
         // More blocks would reach past the sums.
         KERNEL("grid: 16384, block: 1024, " CODE(
             "flaws", "block_sums", "dynamic_shared: 4096, args: [{buffer: f32, count: 16384}, " FLOATS "]"))};
