@@ -77,6 +77,7 @@ static int unnegated_row(emitter *e, const gs_operation *operation, int index) {
         return constant_row(e, immediate_bits(instruction, operation, index));
     if (source->kind == GS_PTX_SPECIAL) {
         gs_decode_special(source->name, &helper);
+        e->program->uses_reserved_shared |= strstr(source->name, "reserved_smem") != NULL;
     } else {
         helper.constant = gs_symbol_address(e->program, source,
                                             operation->bytes && !index && operation->space == GS_PTX_GENERIC);
@@ -211,7 +212,7 @@ static void watch_tests(emitter *e, int index) {
         e->test_rows[test->instruction] = e->rows.count + 1;
         for (int side = 0; side < 2; side++)
             loop->watched[loop->watched_count++] = (gs_watched_row){
-                e->rows.count++, gs_low_bits(comparison->source_type.bits), GS_PTX_FIXED_STEP};
+                e->rows.count++, gs_low_bits(comparison->source_type.bits), .change = GS_PTX_FIXED_STEP};
     }
 }
 
@@ -220,11 +221,11 @@ static void watch_carried(emitter *e, int index) {
     gs_program_loop *loop = &e->program->loops[index];
     for (int i = 0; i < source->carried_count; i++) {
         gs_ptx_carried carried = source->carried[i];
-        if (carried.change != GS_PTX_IRREGULAR &&
-            e->program->deciding[e->program->flow.first_register + carried.index])
-            loop->watched[loop->watched_count++] =
-                (gs_watched_row){gs_row_of_register(&e->rows, carried.index),
-                                 gs_low_bits(e->module->register_bits.items[carried.index]), carried.change};
+        int node = e->program->flow.first_register + carried.index;
+        if (e->program->deciding[node])
+            loop->watched[loop->watched_count++] = (gs_watched_row){
+                gs_row_of_register(&e->rows, carried.index),
+                gs_low_bits(e->module->register_bits.items[carried.index]), carried.change, .node = node};
     }
 }
 

@@ -7,26 +7,34 @@
 static const gs_row lane_bits = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
                                  FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
 
+GS_VECTORISED static void expand_lanes(uint32_t lanes, uint64_t *masks) {
+    GS_EACH_LANE (lane)
+        masks[lane] = (((lanes & lane_bits[lane]) - 1) >> 63) - 1;
+}
+
 const uint64_t *gs_lane_masks(gs_interpreter *machine, uint32_t lanes) {
-    uint64_t *masks = machine->lane_masks;
     if (lanes != machine->masked_lanes)
-        GS_EACH_LANE (lane)
-            masks[lane] = (((lanes & lane_bits[lane]) - 1) >> 63) - 1;
+        expand_lanes(lanes, machine->lane_masks);
     machine->masked_lanes = lanes;
-    return masks;
+    return machine->lane_masks;
+}
+
+GS_VECTORISED static uint32_t lanes_set(const uint64_t *predicates) {
+    uint64_t set = 0;
+    GS_EACH_LANE (lane)
+        set |= -predicates[lane] & lane_bits[lane];
+    return (uint32_t)set;
 }
 
 uint32_t gs_guarded_lanes(const gs_operation *operation, gs_row *rows, uint32_t lanes) {
     if (operation->guard == GS_PTX_NONE)
         return lanes;
-    const uint64_t *guard = rows[operation->guard];
-    uint64_t set = 0;
-    GS_EACH_LANE (lane)
-        set |= -guard[lane] & lane_bits[lane];
-    return lanes & (uint32_t)(operation->guard_negated ? ~set : set);
+    uint32_t set = lanes_set(rows[operation->guard]);
+    return lanes & (operation->guard_negated ? ~set : set);
 }
 
-static void keep_lanes(gs_interpreter *machine, const gs_operation *operation, gs_row *rows, uint32_t lanes) {
+GS_VECTORISED static void keep_lanes(gs_interpreter *machine, const gs_operation *operation, gs_row *rows,
+                                     uint32_t lanes) {
     const uint64_t *masks = gs_lane_masks(machine, lanes);
     for (int i = 0; i < operation->out_count; i++) {
         const uint64_t *computed = machine->scratch[i];

@@ -8,6 +8,7 @@
 enum {
     GS_MOST_WARPS = 32,
     GS_BARRIERS = 16,
+    GS_RESERVED_SHARED_BYTES = 1024, // for cooperative groups, here after all the rest
     // What %clock and %globaltimer show. Only that they advance is of any meaning.
     GS_CYCLES_PER_INSTRUCTION = 8,
     GS_CYCLES_PER_NANOSECOND = 2,
@@ -42,8 +43,6 @@ typedef struct gs_path {
     gs_path_state state;
     uint32_t awaited; // lanes
     int barrier, barrier_threads;
-    int spins;
-    uint32_t spinning_lanes;
 } gs_path;
 
 typedef struct gs_warp {

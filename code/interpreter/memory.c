@@ -21,6 +21,9 @@ bool gs_start_memory(gs_interpreter *machine, gs_error *error) {
     gs_memory *memory = &machine->memory;
     int count = variables_of(machine);
     memory->shared_bytes = machine->program.shared_bytes + (uint64_t)machine->launch->dynamic_shared;
+    if (machine->program.uses_reserved_shared)
+        memory->shared_bytes =
+            gs_align_up(memory->shared_bytes, GS_RESERVED_SHARED_BYTES) + GS_RESERVED_SHARED_BYTES;
     if (memory->shared_bytes > GS_PTX_MOST_BYTES)
         return gs_refuse_size(&machine->program, "shared memory", error);
     memory->shared = GS_NEW(uint8_t, memory->shared_bytes);

@@ -21,6 +21,12 @@ typedef uint64_t gs_row[GS_LANES];
 #else
 #define GS_EACH_LANE(lane) _Pragma("GCC ivdep") for (int lane = 0; (lane) < GS_LANES; (lane)++)
 #endif
+// Such a function is also compiled for AVX2 and FMA, and the loader picks. Both give the same results.
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !defined(__SANITIZE_ADDRESS__)
+#define GS_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define GS_VECTORISED
+#endif
 // The number of each bit that is set.
 #define GS_EACH_OF(bit, bits)                                                                                \
     for (uint32_t bit##_rest = (bits), bit; bit##_rest && ((bit) = __builtin_ctz(bit##_rest), 1);            \
@@ -81,6 +87,7 @@ struct gs_operation {
     int instruction, mask_source;
     gs_ptx_space space; // of its first address. The parameters of calls are in local memory
     int bytes;          // of an access, for one lane
+    uint64_t offset;    // added to that address
     bool unobserved;
 
     gs_type type, source_type;
@@ -105,7 +112,7 @@ struct gs_operation {
 
 // Defines a handler that gives each lane the value of an expression in a, b and c.
 #define GS_LANEWISE(name, ...)                                                                               \
-    static void name(gs_step *step) {                                                                        \
+    GS_VECTORISED static void name(gs_step *step) {                                                          \
         const uint64_t *first = step->in[0], *second = step->in[1], *third = step->in[2];                    \
         const uint64_t mask = step->operation->mask, sign = step->operation->sign;                           \
         uint64_t *result = step->out[0];                                                                     \

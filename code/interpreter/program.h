@@ -28,6 +28,8 @@ typedef struct gs_watched_row {
     int row;
     uint64_t mask;
     gs_ptx_change change;
+    int node;      // of a register
+    bool keeps_up; // an irregular one that a branch compares with a counter, and so may have to follow it
 } gs_watched_row;
 
 typedef struct gs_watched_test {
@@ -64,7 +66,8 @@ typedef struct gs_program {
     uint8_t *parameters;          // with the buffers' addresses
     uint64_t *variable_addresses; // within their spaces, or frames
     uint64_t shared_bytes;        // without the launch's dynamic bytes
-    int *reached, reached_count;  // functions
+    bool uses_reserved_shared;
+    int *reached, reached_count; // functions
 
     // By the module's numbers.
     gs_operation **decoded; // of each instruction that can be reached
@@ -126,6 +129,7 @@ bool gs_slice_program(gs_program *program, gs_error *error);
 // number.
 #define GS_MOST_STEERING (GS_MOST_SOURCES + 1)
 int gs_steering_nodes(const gs_program *program, int index, int *nodes);
+void gs_mark_steering(const gs_program *program, int instruction, bool *marks);
 // emit.c
 bool gs_emit_program(gs_program *program, gs_error *error);
 // staleness.c. Returns the effort that it took.

@@ -116,7 +116,7 @@ int gs_steering_nodes(const gs_program *program, int index, int *nodes) {
     return count;
 }
 
-static void mark_steering(const gs_program *program, int instruction, bool *marks) {
+void gs_mark_steering(const gs_program *program, int instruction, bool *marks) {
     int nodes[GS_MOST_STEERING];
     for (int i = gs_steering_nodes(program, instruction, nodes); i--;)
         marks[nodes[i]] = true;
@@ -187,8 +187,8 @@ static int64_t find_draws(gs_program *program, int index) {
     const gs_ptx_loop *loop = &module->loops.items[index];
     bool *marks = GS_NEW(bool, program->flow.node_count), draws = false;
     for (int i = 0; i < loop->exit_count; i++)
-        mark_steering(program, (int)(gs_ptx_last_of(module, loop->exits[i]) - module->instructions.items),
-                      marks);
+        gs_mark_steering(program, (int)(gs_ptx_last_of(module, loop->exits[i]) - module->instructions.items),
+                         marks);
     int64_t steps = gs_spread_marks(&program->flow, GS_BACKWARD, NULL, marks);
     gs_indices deciding = {0};
     for (int b = 0; b < (int)module->blocks.count; b++) {
@@ -215,7 +215,7 @@ bool gs_slice_program(gs_program *program, gs_error *error) {
     const gs_flow *flow = &program->flow;
     program->deciding = gs_arena_allocate(&program->arena, flow->node_count, sizeof(bool));
     for (int i = 0; i < (int)module->instructions.count; i++) {
-        mark_steering(program, i, program->deciding);
+        gs_mark_steering(program, i, program->deciding);
         if (program->decoded[i] && program->decoded[i]->transfer == GS_FAIL_ASSERTION &&
             module->instructions.items[i].source_count)
             program->deciding[flow->first_variable + module->instructions.items[i].sources[0].variable] =

@@ -2,24 +2,37 @@
 // and the stores that were left out, can go on to decide.
 #include "code/interpreter/program.h"
 
-static void mark_stale_state(const gs_program *program, int index, bool *marks) {
-    const gs_ptx_module *module = program->module;
-    const gs_ptx_loop *loop = &module->loops.items[index];
-    int function = module->blocks.items[loop->header].function;
-    for (int i = 0; i < loop->carried_count; i++) {
-        int node = program->flow.first_register + loop->carried[i].index;
-        marks[node] = loop->carried[i].change != GS_PTX_FIXED_STEP && program->deciding[node];
-    }
-    for (int b = 0; program->loops[index].effects & GS_STORES && b < (int)module->blocks.count; b++) {
+typedef struct judgement {
+    gs_program *program;
+    int index, function;
+    gs_program_loop *loop;
+    // By node: what follows from stale state, what follows from the counters, and what leads to a branch on
+    // both.
+    bool *stale, *counted, *mixed;
+} judgement;
+
+static void mark_registers(const judgement *j) {
+    for (int i = 2 * j->loop->test_count; i < j->loop->watched_count; i++)
+        (j->loop->watched[i].change == GS_PTX_FIXED_STEP ? j->counted : j->stale)[j->loop->watched[i].node] =
+            true;
+}
+
+// Any other function may be one that the loop calls.
+static bool may_be_within(const judgement *j, int block) {
+    const gs_ptx_module *module = j->program->module;
+    return module->blocks.items[block].function != j->function || gs_ptx_loop_holds(module, j->index, block);
+}
+
+static void mark_stores(const judgement *j) {
+    const gs_ptx_module *module = j->program->module;
+    for (int b = 0; b < (int)module->blocks.count; b++) {
         const gs_ptx_basic_block *block = &module->blocks.items[b];
-        if (block->function == function && !gs_ptx_loop_holds(module, index, b))
-            continue;
-        for (int i = block->first; i < block->first + block->count; i++) {
+        for (int i = block->first; may_be_within(j, b) && i < block->first + block->count; i++) {
             const gs_ptx_instruction *instruction = &module->instructions.items[i];
-            if (program->decoded[i] && program->decoded[i]->deciding &&
-                instruction->space != GS_PTX_PARAMETER &&
-                (instruction->access > GS_PTX_LOAD || program->decoded[i]->uses_mbarrier))
-                marks[program->flow.first_instruction + i] = true;
+            const gs_operation *operation = j->program->decoded[i];
+            j->stale[j->program->flow.first_instruction + i] =
+                operation && operation->deciding && instruction->space != GS_PTX_PARAMETER &&
+                (instruction->access > GS_PTX_LOAD || operation->uses_mbarrier);
         }
     }
 }
@@ -32,31 +45,49 @@ static bool is_steered_by(const gs_program *program, int instruction, const bool
     return false;
 }
 
+// State that only feeds on itself, as a random number generator's does, goes on as it would have. But it is
+// wrong after the loop, and out of step with the counters.
+static void judge_instruction(const judgement *j, int block, int instruction) {
+    gs_operation *operation = j->program->emitted[instruction];
+    if (!operation || !is_steered_by(j->program, instruction, j->stale))
+        return;
+    j->loop->inexact = operation->may_stray = true;
+    if (operation->transfer == GS_GO_ON)
+        return;
+    bool within = may_be_within(j, block),
+         mixed = within && is_steered_by(j->program, instruction, j->counted);
+    j->loop->misleads = true;
+    j->loop->reluctant |= !within || mixed;
+    if (mixed)
+        gs_mark_steering(j->program, instruction, j->mixed);
+}
+
 int64_t gs_judge_loop(gs_program *program, int index) {
     const gs_ptx_module *module = program->module;
-    const gs_ptx_loop *loop = &module->loops.items[index];
-    gs_program_loop *judged = &program->loops[index];
-    if (judged->judged)
+    const gs_ptx_loop *source = &module->loops.items[index];
+    gs_program_loop *loop = &program->loops[index];
+    if (loop->judged)
         return 0;
-    bool *marks = GS_NEW(bool, program->flow.node_count);
-    mark_stale_state(program, index, marks);
-    int64_t steps = gs_spread_marks(&program->flow, GS_FORWARD, program->deciding, marks);
-    judged->judged = true;
-    judged->inexact = judged->misleads = loop->ends_by_data;
-    judged->reluctant = loop->ends_by_data || judged->effects & GS_STORES;
-    int function = module->blocks.items[loop->header].function;
-    for (int b = 0; b < (int)module->blocks.count; b++) {
-        const gs_ptx_basic_block *block = &module->blocks.items[b];
-        for (int i = block->first; i < block->first + block->count; i++) {
-            if (!program->emitted[i] || !is_steered_by(program, i, marks))
-                continue;
-            judged->inexact = program->emitted[i]->may_stray = true;
-            if (program->emitted[i]->transfer == GS_GO_ON)
-                continue;
-            judged->misleads = true;
-            judged->reluctant |= block->function == function && !gs_ptx_loop_holds(module, index, b);
-        }
-    }
+    const gs_flow *flow = &program->flow;
+    size_t count = flow->node_count;
+    bool *marks = GS_NEW(bool, 3 * count);
+    judgement j = {
+        program,          index, module->blocks.items[source->header].function, loop, marks, marks + count,
+        marks + 2 * count};
+    mark_registers(&j);
+    if (loop->effects & GS_STORES)
+        mark_stores(&j);
+    int64_t steps = gs_spread_marks(flow, GS_FORWARD, program->deciding, j.stale) +
+                    gs_spread_marks(flow, GS_FORWARD, program->deciding, j.counted);
+    loop->judged = true;
+    loop->inexact = loop->misleads = source->ends_by_data;
+    loop->reluctant = source->ends_by_data || loop->effects & GS_STORES;
+    for (int b = 0; b < (int)module->blocks.count; b++)
+        for (int i = 0; i < module->blocks.items[b].count; i++)
+            judge_instruction(&j, b, module->blocks.items[b].first + i);
+    steps += gs_spread_marks(flow, GS_BACKWARD, j.stale, j.mixed);
+    for (int i = 2 * loop->test_count; i < loop->watched_count; i++)
+        loop->watched[i].keeps_up = j.mixed[loop->watched[i].node] && !(loop->effects & GS_DRAWS);
     gs_free(marks);
     return steps;
 }

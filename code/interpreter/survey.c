@@ -113,7 +113,7 @@ void gs_jump_trips(const gs_trip *trip, int64_t count) {
     const gs_program_loop *loop = loop_of(trip);
     for (int i = 2 * loop->test_count; i < loop->watched_count; i++) {
         uint64_t *row = trip->rows[loop->watched[i].row];
-        if (loop->watched[i].change == GS_PTX_FIXED_STEP || is_steady(trip, i))
+        if ((loop->watched[i].change != GS_PTX_IRREGULAR || loop->watched[i].keeps_up) && is_steady(trip, i))
             GS_EACH_OF (lane, trip->lanes)
                 row[lane] =
                     (row[lane] + (uint64_t)count * step_of(trip, i, (int)lane)) & loop->watched[i].mask;

@@ -14,7 +14,8 @@ void gs_enter_loop(const gs_trip *trip, gs_loop_context outer) {
     run->instructions_before = trip->machine->run.instructions;
     run->effort_before = trip->machine->effort;
     run->phase = GS_RUNNING;
-    run->surveys = 0;
+    run->surveys = run->spins = 0;
+    run->spinning_lanes = 0;
 }
 
 static bool make_plan(const gs_trip *trip, int64_t horizon, gs_skip_plan *plan) {

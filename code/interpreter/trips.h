@@ -45,6 +45,8 @@ typedef struct gs_loop_run {
     size_t survey_rows;
     gs_skip_plan plan;
     gs_window window;
+    uint32_t spinning_lanes;
+    int spins; // trips in which those lanes have polled in vain
 } gs_loop_run;
 
 // Warps that meet within a loop must skip alike. They survey the same trips, and take one plan.

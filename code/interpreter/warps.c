@@ -4,7 +4,7 @@
 #include "code/interpreter/machine.h"
 
 // The trips that a loop may poll memory without losing a lane, before the warp's other paths go first.
-#define MOST_SPINS 8
+#define MOST_SPINS 4
 
 gs_path gs_remove_path(gs_warp *warp, int index) {
     gs_path path = warp->paths[index];
@@ -58,10 +58,8 @@ static void make_ready(gs_warp *warp, uint32_t paths) {
     for (int i = warp->path_count; i--;)
         if (paths >> i & 1)
             removed[count++] = gs_remove_path(warp, i);
-    while (count--) {
-        removed[count].spins = 0;
+    while (count--)
         insert_ready(warp, &removed[count]);
-    }
 }
 
 // The paths of a shuffle, a vote or the like whose lanes have all come, perhaps to different instructions.
@@ -184,9 +182,11 @@ static bool begin_trip(gs_interpreter *machine, gs_warp *warp, gs_path *path, in
         return true;
     }
     if (warp->path_count > 1 && machine->program.loops[index].effects & GS_POLLS && loop->ends_by_data) {
-        path->spins = path->lanes == path->spinning_lanes ? path->spins + 1 : 0;
-        path->spinning_lanes = path->lanes;
-        if (path->spins > MOST_SPINS) {
+        gs_loop_run *run = trip.run;
+        run->spins = path->lanes == run->spinning_lanes ? run->spins + 1 : 0;
+        run->spinning_lanes = path->lanes;
+        if (run->spins > MOST_SPINS) {
+            run->spins = MOST_SPINS - 1; // it makes one trip each time that it is woken
             path->state = GS_GIVING_WAY;
             warp->waiting_paths++;
             return false;

@@ -11,10 +11,23 @@ static const char *const library_folders[] = {"-linux/include/",   "/usr/local/c
                                               "/triton/language/", "/nvidia/cu",
                                               "/triton_helpers",   "/cooperative_groups"};
 // NVRTC names its headers without a folder.
-static const char *const library_headers[] = {
-    "cuda_fp",   "cuda_bf16",   "cuda_pipeline",      "cuda_awbarrier",      "cuda_runtime",
-    "sm_",       "vector_func", "device_atomic_func", "device_double_func",  "device_func",
-    "math_func", "mma.hpp",     "__nv_nvrtc",         "cooperative_groups.", "curand_"};
+static const char *const library_headers[] = {"cuda_fp",
+                                              "cuda_bf16",
+                                              "cuda_pipeline",
+                                              "cuda_awbarrier",
+                                              "cuda_runtime",
+                                              "sm_",
+                                              "vector_func",
+                                              "device_atomic_func",
+                                              "device_double_func",
+                                              "device_func",
+                                              "math_func",
+                                              "mma.hpp",
+                                              "__nv_nvrtc",
+                                              "cooperative_groups.",
+                                              "curand_",
+                                              "texture_indirect_func",
+                                              "surface_indirect_func"};
 
 static bool is_library(const char *path) {
     for (size_t i = 0; i < GS_COUNT_OF(library_folders); i++)

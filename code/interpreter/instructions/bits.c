@@ -13,7 +13,7 @@ GS_LANEWISE(shift_right, b < 64 ? a >> b : 0)
 GS_LANEWISE(shift_right_signed, (int64_t)gs_extend(a, sign) >> GS_MIN(b, 63))
 
 // Most shifts are by an immediate, and all processors have those for vectors.
-static void shift_left_alike(gs_step *step) {
+GS_VECTORISED static void shift_left_alike(gs_step *step) {
     const uint64_t *a = step->in[0], mask = step->operation->mask;
     uint64_t *result = step->out[0];
     int distance = step->operation->mode;
@@ -21,7 +21,7 @@ static void shift_left_alike(gs_step *step) {
         result[lane] = a[lane] << distance & mask;
 }
 
-static void shift_right_alike(gs_step *step) {
+GS_VECTORISED static void shift_right_alike(gs_step *step) {
     const uint64_t *a = step->in[0], mask = step->operation->mask, sign = step->operation->sign;
     uint64_t *result = step->out[0];
     int distance = step->operation->mode;

@@ -10,7 +10,7 @@ int gs_take_comparison(gs_decoder *decoder) {
     return place + 1;
 }
 
-static void compare_integers(gs_step *step) {
+GS_VECTORISED static void compare_integers(gs_step *step) {
     const uint64_t *a = step->in[0], *b = step->in[1], sign = step->operation->sign;
     uint64_t mode = step->operation->mode, if_equal = !!(mode & GS_IF_EQUAL), *result = step->out[0];
     uint64_t less_differs = !!(mode & GS_IF_LESS) ^ if_equal,
@@ -27,7 +27,7 @@ static uint64_t holds(int mode, double a, double b) {
     return !!(mode & (outcome ? outcome : GS_IF_UNORDERED));
 }
 
-static void compare_singles(gs_step *step) {
+GS_VECTORISED static void compare_singles(gs_step *step) {
     const uint64_t *a = step->in[0], *b = step->in[1];
     uint64_t *result = step->out[0];
     int mode = step->operation->mode;

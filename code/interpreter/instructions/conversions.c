@@ -4,7 +4,7 @@
 #include "code/interpreter/instructions/decoder.h"
 
 // The source's register may be wider than its type, and the result's too.
-static void convert_integer(gs_step *step) {
+GS_VECTORISED static void convert_integer(gs_step *step) {
     const gs_operation *operation = step->operation;
     const uint64_t *a = step->in[0], mask = operation->mask, sign = operation->sign;
     uint64_t read = gs_low_bits(operation->source_type.bits), written = gs_low_bits(operation->type.bits);

@@ -244,6 +244,7 @@ bool gs_decode(const gs_ptx_module *module, int index, gs_arena *arena, gs_opera
                                 .guard = GS_PTX_NONE,
                                 .space = instruction->space,
                                 .bytes = instruction->bytes,
+                                .offset = (uint64_t)instruction->offset,
                                 .effort = 1};
     gs_decoder decoder = {
         .module = module, .instruction = instruction, .operation = operation, .arena = arena};

@@ -52,23 +52,11 @@ GS_LANEWISE(clear_sign, a &mask >> 1)
 GS_LANEWISE(flip_sign, a ^ (mask ^ mask >> 1))
 GS_LANEWISE(copy_sign, (b & mask >> 1) | (a & ~(mask >> 1)))
 
-#ifdef __x86_64__
-// The same results, without a call of the C library for each lane.
-#define WITH_FMA __attribute__((target("fma")))
-WITH_FMA GS_LANEWISE(fuse_single_quickly,
-                     gs_single_bits(fmaf(gs_single(a), gs_single(b), gs_single(c)))) WITH_FMA
-    GS_LANEWISE(fuse_double_quickly, gs_double_bits(fma(gs_double(a), gs_double(b), gs_double(c))))
-#endif
-
-        static gs_handler *exact_handler(int mode, bool is_double) {
+static gs_handler *exact_handler(int mode, bool is_double) {
     static gs_handler *const handlers[][2] = {
         {add_single, add_double},      {subtract_single, subtract_double}, {multiply_single, multiply_double},
         {fuse_single, fuse_double},    {divide_single, divide_double},     {root_single, root_double},
         {invert_single, invert_double}};
-#ifdef __x86_64__
-    if (mode == FUSED && __builtin_cpu_supports("fma"))
-        return is_double ? fuse_double_quickly : fuse_single_quickly;
-#endif
     return handlers[mode][is_double];
 }
 

@@ -24,7 +24,7 @@ static void move_half(gs_step *step, const gs_request *rows, int matrix, int lan
 static void move_matrices(gs_step *step) {
     const gs_operation *operation = step->operation;
     gs_request rows = {.space = operation->space, .bytes = ROW_BYTES};
-    uint64_t offset = (uint64_t)gs_instruction_of(step)->offset;
+    uint64_t offset = step->operation->offset;
     GS_EACH_LANE (lane)
         rows.addresses[lane] = step->in[0][lane] + offset;
     for (int matrix = 0; matrix < operation->mode; matrix++) {
@@ -133,11 +133,11 @@ static void move_elements(gs_step *step, uint64_t base, uint64_t stride) {
     }
 }
 
-static void move_fragment(gs_step *step) {
+GS_VECTORISED static void move_fragment(gs_step *step) {
     const fragment_move *move = step->operation->details;
     const gs_fragment *fragment = &move->fragment;
     int first = __builtin_ctz(step->lanes), bit_shift = __builtin_ctz(fragment->type.bits);
-    uint64_t base = step->in[0][first] + (uint64_t)gs_instruction_of(step)->offset;
+    uint64_t base = step->in[0][first] + step->operation->offset;
     uint32_t stride = move->stride_source != GS_PTX_NONE
                           ? (uint32_t)step->in[move->stride_source][first]
                           : (uint32_t)(move->along_lines ? fragment->line_length : fragment->lines);

@@ -47,7 +47,7 @@ static uint64_t select_by_sign(const gs_operation *operation, const uint64_t *in
                                                                                                   : in[1];
 }
 
-static void add_constant(gs_step *step) {
+GS_VECTORISED static void add_constant(gs_step *step) {
     const uint64_t *a = step->in[0], mask = step->operation->mask, constant = step->operation->constant;
     uint64_t *result = step->out[0];
     GS_EACH_LANE (lane)

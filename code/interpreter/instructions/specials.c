@@ -27,6 +27,7 @@ typedef enum special {
     SMS,
     DYNAMIC_SHARED,
     TOTAL_SHARED,
+    RESERVED_SHARED,
     CLOCK,
     CLOCK_HIGH,
     CLOCK_64,
@@ -61,6 +62,7 @@ static const char *const names[SPECIAL_COUNT] = {"%tid",
                                                  "%nsmid",
                                                  "%dynamic_smem_size",
                                                  "%total_smem_size",
+                                                 "%reserved_smem_offset_1",
                                                  "%clock",
                                                  "%clock_hi",
                                                  "%clock64",
@@ -118,7 +120,9 @@ static uint64_t of_warp(const gs_step *step, special which, int axis) {
     case DYNAMIC_SHARED:
         return machine->launch->dynamic_shared;
     case TOTAL_SHARED:
-        return machine->memory.shared_bytes;
+        return machine->program.shared_bytes + (uint64_t)machine->launch->dynamic_shared;
+    case RESERVED_SHARED:
+        return machine->memory.shared_bytes - GS_RESERVED_SHARED_BYTES;
     case GRID:
     case SINK:
         return 0;
@@ -127,7 +131,7 @@ static uint64_t of_warp(const gs_step *step, special which, int axis) {
     }
 }
 
-static void read_warp_value(gs_step *step) {
+GS_VECTORISED static void read_warp_value(gs_step *step) {
     uint64_t value = of_warp(step, (special)step->operation->mode, step->operation->second_mode),
              *result = step->out[0];
     GS_EACH_LANE (lane)
