@@ -12,7 +12,7 @@
 // A module past any of these is refused.
 enum {
     GS_PTX_MOST_BYTES = 64 << 20,
-    GS_PTX_MOST_INSTRUCTIONS = 1000000,
+    GS_PTX_MOST_INSTRUCTIONS = 500000,
     GS_PTX_MOST_NAMES = 1000000, // of each kind: registers, variables, labels and source locations
     GS_PTX_MOST_FUNCTIONS = 8192,
     GS_PTX_MOST_OPERANDS = 1024, // of an instruction

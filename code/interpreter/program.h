@@ -19,7 +19,8 @@ typedef struct gs_program_block {
     const gs_operation *operations; // without the transfer
     int count;
     const gs_operation *transfer; // null if it only goes on
-    int effort, instructions;
+    int instructions;
+    int64_t effort;
     int header_of; // a loop, or GS_PTX_NONE
 } gs_program_block;
 

@@ -13,6 +13,7 @@ GS_VECTORISED static void convert_integer(gs_step *step) {
         result[lane] = gs_extend(gs_extend(a[lane] & read, sign) & written, result_sign) & mask;
 }
 
+GS_LANEWISE(single_from_bfloat, a << 16)
 GS_LANEWISE(single_from_signed_32, gs_single_bits((float)(int32_t)a))
 
 static gs_int128 integer_of(uint64_t bits, gs_type type) {
@@ -110,6 +111,8 @@ bool gs_decode_conversion(gs_decoder *decoder) {
     operation->finite = gs_take(decoder, "satfinite");
     if (decoder->type_count != 2)
         return false;
+    if (strcmp(decoder->instruction->mnemonic, "cvt.f32.bf16") == 0) // which keeps a NaN as it is
+        return gs_use_handler(decoder, single_from_bfloat, 1);
     if (gs_is_float(from) && gs_is_float(to))
         return gs_use_lane_function(decoder, float_from_float, from.count < to.count ? 2 : 1);
     if (gs_is_float(to) && to.kind == GS_FLOAT && to.bits == 32 && from.kind == GS_SIGNED &&

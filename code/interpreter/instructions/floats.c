@@ -50,6 +50,7 @@ GS_LANEWISE(root_double, gs_double_bits(sqrt(gs_double(a))))
 GS_LANEWISE(invert_double, gs_double_bits(1 / gs_double(a)))
 GS_LANEWISE(clear_sign, a &mask >> 1)
 GS_LANEWISE(flip_sign, a ^ (mask ^ mask >> 1))
+GS_LANEWISE(negate_single, gs_single_bits(-gs_single(a)))
 GS_LANEWISE(copy_sign, (b & mask >> 1) | (a & ~(mask >> 1)))
 
 static gs_handler *exact_handler(int mode, bool is_double) {
@@ -232,6 +233,10 @@ bool gs_decode_float(gs_decoder *decoder) {
     if (mode >= MINIMUM)
         return decode_extreme(decoder);
     if (mode >= ABSOLUTE && native && !operation->flush)
-        return gs_use_handler(decoder, mode == ABSOLUTE ? clear_sign : flip_sign, 1);
+        return gs_use_handler(decoder,
+                              mode == ABSOLUTE  ? clear_sign
+                              : type.bits == 32 ? negate_single
+                                                : flip_sign,
+                              1);
     return decode_rounded(decoder, native);
 }

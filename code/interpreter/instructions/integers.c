@@ -20,13 +20,9 @@ GS_LANEWISE(multiply_add, gs_extend(a, sign) * gs_extend(b, sign) + c)
 GS_LANEWISE(multiply_high_32, (gs_extend(a, sign) * gs_extend(b, sign) >> 32) + c)
 GS_LANEWISE(add_difference, c + (gs_is_below(a ^ sign, b ^ sign) ? b - a : a - b))
 
-static int64_t clamp_to_32(int64_t value) {
-    return GS_MAX(INT32_MIN, GS_MIN(value, INT32_MAX));
-}
-
 static uint64_t add_saturated(const gs_operation *operation, const uint64_t *in) {
-    int64_t a = (int32_t)in[0], b = (int32_t)in[1];
-    return (uint64_t)clamp_to_32(operation->mode ? a - b : a + b);
+    int64_t a = (int32_t)in[0], b = (int32_t)in[1], sum = operation->mode ? a - b : a + b;
+    return (uint64_t)GS_MAX(INT32_MIN, GS_MIN(sum, INT32_MAX));
 }
 
 static uint64_t product(const gs_operation *operation, uint64_t a, uint64_t b) {
@@ -37,18 +33,14 @@ static uint64_t product(const gs_operation *operation, uint64_t a, uint64_t b) {
     return (uint64_t)(whole >> operation->type.bits) & operation->mask;
 }
 
-static uint64_t finish_sum(const gs_operation *operation, uint64_t a, uint64_t b) {
-    return operation->saturate ? (uint64_t)clamp_to_32((int64_t)(int32_t)a + (int32_t)b) : a + b;
-}
-
 static uint64_t multiply_high(const gs_operation *operation, const uint64_t *in) {
-    return finish_sum(operation, product(operation, in[0], in[1]), in[2]);
+    return product(operation, in[0], in[1]) + in[2];
 }
 
 static uint64_t multiply_24(const gs_operation *operation, const uint64_t *in) {
     gs_type type = {operation->type.kind, 24, 1};
     uint64_t whole = (uint64_t)(gs_integer_at(in[0], 0, type) * gs_integer_at(in[1], 0, type));
-    return finish_sum(operation, operation->mode == HIGH ? whole >> 16 : whole, in[2]);
+    return (operation->mode == HIGH ? whole >> 16 : whole) + in[2];
 }
 
 // PTX leaves open what a division by zero gives.
@@ -119,13 +111,14 @@ static bool decode_product(gs_decoder *decoder) {
     gs_operation *operation = decoder->operation;
     int sources = decoder->opcode[1] == 'a' ? 3 : 2, bits = operation->type.bits;
     operation->mode = gs_take_one_of(decoder, "lo hi wide");
-    operation->saturate = operation->mode == HIGH && bits == 32 && gs_take(decoder, "sat");
     operation->effort = 2;
     if (strstr(decoder->opcode, "24"))
         return operation->mode != WIDE && gs_use_lane_function(decoder, multiply_24, sources);
+    // PTX says that mad.hi.sat saturates, but on an H200 it wraps around.
+    gs_take(decoder, operation->mode == HIGH ? "sat" : "");
     if (operation->mode == HIGH)
-        return bits == 32 && !operation->saturate ? gs_use_handler(decoder, multiply_high_32, sources)
-                                                  : gs_use_lane_function(decoder, multiply_high, sources);
+        return bits == 32 ? gs_use_handler(decoder, multiply_high_32, sources)
+                          : gs_use_lane_function(decoder, multiply_high, sources);
     if (operation->mode == WIDE)
         operation->mask = gs_low_bits(2 * bits);
     bool short_and_plain = bits <= 32 && (operation->mode != WIDE || !operation->sign);
