@@ -66,8 +66,8 @@ bool gs_derive_work(const gs_code_launch *launch, const gs_code_resources *resou
                     const gs_device *device, int sms, gs_arena *arena, gs_derived_work *derived,
                     gs_error *error) {
     gs_residence residence = residence_of(kernel, device, sms);
-    gs_interpreter_options options = {.loop_budget = GS_LOOP_BUDGET,
-                                      .resident_blocks = (int64_t)residence.wave};
+    gs_interpreter_options options = {
+        .loop_budget = GS_LOOP_BUDGET, .resident_blocks = (int64_t)residence.wave, .sms = sms};
     gs_interpreter *interpreter = gs_interpreter_new(launch, &options, error);
     if (!interpreter)
         return false;
@@ -84,9 +84,10 @@ bool gs_derive_work(const gs_code_launch *launch, const gs_code_resources *resou
         if (residence.blocks < (double)kernel->blocks)
             derived->block_weights = first_wave_only(kernel, residence.wave, arena);
         int *loads = gs_arena_allocate(arena, launch->arguments.buffer_count + 1, sizeof *loads);
-        for (int i = 0; i < launch->arguments.buffer_count; i++)
+        for (int i = 0; i <= launch->arguments.buffer_count; i++)
             loads[i] = gs_deciding_load(interpreter, i);
         derived->deciding_loads = loads;
+        derived->deciding_clock = gs_deciding_clock(interpreter);
     }
     gs_release_counter(&counter);
     gs_release_machine_code(&code);

@@ -46,7 +46,8 @@ typedef struct gs_derived_work {
     bool extrapolated, draws_work;
     // Of the whole launch, as its threads ask. Two shapes that do the same job agree in these.
     double requested_load_bytes, requested_store_bytes;
-    const int *deciding_loads; // for each buffer, as gs_deciding_load gives it
+    const int *deciding_loads; // for each buffer and then the variables, as gs_deciding_load gives it
+    int deciding_clock;
 } gs_derived_work;
 
 // `kernel` has the launch's shape, registers, shared memory, carve-out and cache state, and can launch on

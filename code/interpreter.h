@@ -55,8 +55,7 @@ typedef struct gs_interpreter_options {
 typedef struct gs_block_run {
     int64_t instructions; // of warps, that were really computed: the host's cost
     bool extrapolated;
-    bool drew_work;  // from an atomic counter
-    bool read_clock; // for an address or a branch, though the clock here is not the GPU's
+    bool drew_work; // from an atomic counter
 } gs_block_run;
 
 typedef struct gs_interpreter gs_interpreter;
@@ -73,5 +72,7 @@ bool gs_interpret_block(gs_interpreter *interpreter, int64_t block, const gs_war
 // number of buffers, the same for the __constant__ and __device__ variables that have no initial value, and
 // read as 0.
 int gs_deciding_load(const gs_interpreter *interpreter, int buffer);
+// The first reading of %clock or %globaltimer that decided one. The clock here is not the GPU's.
+int gs_deciding_clock(const gs_interpreter *interpreter);
 // After exact runs.
 void gs_read_buffer(const gs_interpreter *interpreter, int buffer, int64_t offset, int64_t size, void *bytes);

@@ -182,6 +182,23 @@ static gs_cache_key key_of(const derivation *asked) {
     return key;
 }
 
+static void warn_of_made_up_values(const gs_code_reader *reader, const gs_derived_work *derived) {
+    const gs_ptx_instruction *instructions = reader->compiled->module->instructions.items;
+    int variable = derived->deciding_loads[reader->code->arguments.buffer_count];
+    if (variable != GS_PTX_NONE)
+        gs_warn_at(
+            reader->compiler->listener, instructions[variable].place,
+            "an address or a branch of %.200s depends on a __constant__ or __device__ variable that holds "
+            "zeros; if the host sets it, give it that value in the source",
+            reader->code->entry);
+    if (derived->deciding_clock != GS_PTX_NONE)
+        gs_warn_at(reader->compiler->listener, instructions[derived->deciding_clock].place,
+                   "an address or a branch of %.200s depends on the clock, which gpusim only makes up, so "
+                   "the kernel's time "
+                   "may be far off; give it with `block_time` or `measured`",
+                   reader->code->entry);
+}
+
 static void warn_of_missing_fills(const gs_code_reader *reader, const gs_derived_work *derived) {
     const gs_arguments *arguments = &reader->code->arguments;
     const void **warned = gs_kept_for(reader->compiler, derived);
@@ -197,6 +214,8 @@ static void warn_of_missing_fills(const gs_code_reader *reader, const gs_derived
             reader->code->entry, buffer->name,
             buffer->place.line ? "'fill: {uniform: [0, 256]}'" : "=0..256");
     }
+    if (!*warned && derived->deciding_loads)
+        warn_of_made_up_values(reader, derived);
     *warned = derived;
 }
 

@@ -33,6 +33,7 @@ gs_interpreter *gs_interpreter_new(const gs_code_launch *launch, const gs_interp
     machine->options = *options;
     machine->most_effort = (int64_t)(USUAL_MOST_EFFORT * (options->patience > 0 ? options->patience : 1));
     machine->step.machine = machine;
+    machine->deciding_clock = GS_PTX_NONE;
     machine->agreements = GS_NEW(gs_loop_agreement, launch->module->loops.count);
     if (gs_prepare_program(&machine->program, launch, options->exact, error) &&
         gs_start_memory(machine, error) && make_warps(machine, error))
@@ -99,4 +100,8 @@ bool gs_interpret_block(gs_interpreter *interpreter, int64_t block, const gs_war
     }
     *run = machine->run;
     return !machine->failed;
+}
+
+int gs_deciding_clock(const gs_interpreter *interpreter) {
+    return interpreter->deciding_clock;
 }

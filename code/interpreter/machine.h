@@ -88,6 +88,7 @@ struct gs_interpreter {
     gs_loop_agreement *agreements; // by loop
     int64_t most_effort;
     size_t claimed_bytes;
+    int deciding_clock;
 
     // Of the block.
     int64_t block;

@@ -114,7 +114,9 @@ uint64_t gs_initial_bits(const gs_interpreter *machine, uint64_t global_address,
 
 static void note_deciding(const gs_step *step, int buffer) {
     int *load = &step->machine->memory.deciding_loads[buffer];
-    if (step->operation->deciding && *load == GS_PTX_NONE)
+    // A variable that is updated atomically is a counter or a lock, and is meant to begin at zero.
+    if (step->operation->deciding && *load == GS_PTX_NONE &&
+        (buffer < variables_of(step->machine) || gs_instruction_of(step)->access != GS_PTX_ATOMIC))
         *load = step->operation->instruction;
 }
 

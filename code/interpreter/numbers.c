@@ -10,11 +10,20 @@ typedef struct format {
 } format;
 
 static format format_of(gs_type type) {
-    static const format others[] = {
-        [GS_BFLOAT] = {8, 7, 0}, [GS_TF32] = {8, 10, 13}, [GS_E4M3] = {4, 3, 0}, [GS_E5M2] = {5, 2, 0}};
-    if (type.kind > GS_FLOAT)
-        return others[type.kind];
-    return type.bits == 64 ? (format){11, 52, 0} : type.bits == 32 ? (format){8, 23, 0} : (format){5, 10, 0};
+    switch (type.kind) {
+    case GS_BFLOAT:
+        return (format){8, 7, 0};
+    case GS_TF32:
+        return (format){8, 10, 13};
+    case GS_E4M3:
+        return (format){4, 3, 0};
+    case GS_E5M2:
+        return (format){5, 2, 0};
+    default:
+        return type.bits == 64   ? (format){11, 52, 0}
+               : type.bits == 32 ? (format){8, 23, 0}
+                                 : (format){5, 10, 0};
+    }
 }
 
 static int bias_of(format of) {
@@ -59,7 +68,7 @@ static uint64_t pack(gs_type type, bool negative, uint64_t significand, int scal
         int exponent = GS_MAX(63 - __builtin_clzll(significand) + scale, 1 - bias_of(of));
         int dropped = GS_MIN(exponent - of.fraction_bits - scale, 100);
         if (dropped <= 0) {
-            size = significand << -dropped;
+            size = significand << (-dropped & 63);
         } else {
             gs_uint128 unit = (gs_uint128)1 << dropped;
             size = (uint64_t)((gs_uint128)significand >> dropped);

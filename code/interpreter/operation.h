@@ -17,7 +17,7 @@ typedef uint64_t gs_row[GS_LANES];
 
 // No lane may depend on another, so the compiler can vectorise even if a result is also a source.
 #ifdef __clang__
-#define GS_EACH_LANE(lane) for (int lane = 0; (lane) < GS_LANES; (lane)++)
+#define GS_EACH_LANE(lane) for (int(lane) = 0; (lane) < GS_LANES; (lane)++)
 #else
 #define GS_EACH_LANE(lane) _Pragma("GCC ivdep") for (int lane = 0; (lane) < GS_LANES; (lane)++)
 #endif

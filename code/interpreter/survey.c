@@ -104,7 +104,7 @@ int64_t gs_find_horizon(const gs_trip *trip) {
             ends |= ends_loop && until < FARTHEST;
             trips = GS_MIN(trips, until);
         }
-        trip->machine->effort += 4 * GS_MOVED_ELEMENT_EFFORT;
+        trip->machine->effort += (int64_t)4 * GS_MOVED_ELEMENT_EFFORT;
     }
     return ends && trip->run->trip < FARTHEST ? trip->run->trip - 1 + trips : 0;
 }

@@ -133,6 +133,13 @@ KERNEL(timed) {
         continue;
 }
 
+__constant__ int limit;
+
+KERNEL(host_limited) {
+    for (int i = 0; i < limit; i++)
+        out[i] = n;
+}
+
 KERNEL(block_draws) {
     __shared__ int task;
     for (;;) {

@@ -75,15 +75,17 @@ static void vast_loops_take_few_instructions(void **state) {
         int number;
         double stores; // of each thread
     } cases[] = {{"countdown", 1000000000, 0},
-                 {"square", 10000, 1e8}, {"runs_ahead", 100000000, 1e8},
+                 {"square", 10000, 1e8},
+                 {"runs_ahead", 100000000, 1e8},
                  {"shrinking", 1000000000, 0},
                  {"timed", 2000000000, 0}};
     for (size_t i = 0; i < GS_COUNT_OF(cases); i++) {
         interpreted *kernel = run(launch_of(cases[i].entry, 64, cases[i].number), 0);
         assert_in_range(kernel->run.instructions, BUDGET, 30 * BUDGET);
-        if (cases[i].stores)
+        if (cases[i].stores > 0)
             assert_near(kernel->stored_lanes, 64 * cases[i].stores, 1e-9);
-        assert_int_equal(kernel->run.read_clock, strcmp(cases[i].entry, "timed") == 0);
+        assert_int_equal(gs_deciding_clock(kernel->interpreter) != GS_PTX_NONE,
+                         strcmp(cases[i].entry, "timed") == 0);
         finish_interpreting(kernel);
     }
 }
