@@ -45,7 +45,8 @@ static gs_block_weights first_wave_only(const gs_kernel *kernel, double wave, gs
 static void describe(gs_event_counter *counter, gs_count count, const gs_sampling *sampling, gs_arena *arena,
                      gs_derived_work *derived) {
     gs_misses misses;
-    gs_estimate_misses(counter, count.residence, &misses);
+    gs_estimate_l1_misses(counter, count.residence, &misses);
+    gs_estimate_l2_misses(counter, count.residence, &misses);
     gs_time_blocks(counter, &misses);
     count.misses = &misses;
     gs_totals totals = gs_totals_of(&count);

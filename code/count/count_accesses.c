@@ -26,6 +26,14 @@ void gs_count_wavefronts(gs_event_counter *counter, gs_site *site, double weight
     counter->open_cycles += (float)(GS_REPLAY_CYCLES * fmax(wavefronts - 1, 0));
 }
 
+static gs_request_kind kind_in_shared(const gs_ptx_instruction *instruction, const gs_warp_access *access) {
+    bool rows = gs_ptx_is(instruction, "ldmatrix") || gs_ptx_is(instruction, "stmatrix") ||
+                (gs_ptx_is(instruction, "wmma") && access->lanes != UINT32_MAX);
+    return rows                                 ? GS_REQUEST_MATRIX
+           : instruction->access == GS_PTX_LOAD ? GS_REQUEST_SHARED_LOAD
+                                                : GS_REQUEST_PLAIN;
+}
+
 static void count_shared(gs_event_counter *counter, gs_site *site, const gs_warp_access *access, int bytes) {
     uint32_t pattern[GS_WARP_SIZE], differs = access->lanes ^ site->pattern_lanes;
     uint32_t origin = (uint32_t)access->addresses[__builtin_ctz(access->lanes)] & -(uint32_t)GS_MAX(bytes, 4);
@@ -37,9 +45,8 @@ static void count_shared(gs_event_counter *counter, gs_site *site, const gs_warp
         uint64_t addresses[GS_WARP_SIZE];
         for (int lane = 0; lane < GS_WARP_SIZE; lane++)
             addresses[lane] = pattern[lane];
-        bool loads = gs_instruction_of(counter, site)->access == GS_PTX_LOAD;
-        gs_analyse_request(addresses, access->lanes, bytes, loads ? GS_REQUEST_SHARED_LOAD : GS_REQUEST_PLAIN,
-                           &counter->request);
+        gs_analyse_request(addresses, access->lanes, bytes,
+                           kind_in_shared(gs_instruction_of(counter, site), access), &counter->request);
         memcpy(site->pattern, pattern, sizeof pattern);
         site->pattern_lanes = access->lanes;
         site->pattern_wavefronts = counter->request.wavefronts;
@@ -109,9 +116,9 @@ static void count_line_reuse(gs_event_counter *counter, gs_site *site, gs_line_s
     const gs_sector_state *latest = line->sectors;
     for (int i = 1; i < GS_LINE_SECTORS; i++)
         latest = line->sectors[i].tick > latest->tick ? &line->sectors[i] : latest;
-    counter->line_touches += weight;
+    counter->buffers[site->buffer].line_touches += weight;
     if (is_own(counter, latest)) {
-        counter->line_reuses[bucket_since(counter, latest)] += weight;
+        counter->buffers[site->buffer].line_reuses[bucket_since(counter, latest)] += weight;
     } else {
         site->new_lines += weight;
         site->line_overlap.hits += weight * line->blocks;

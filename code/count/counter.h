@@ -65,6 +65,7 @@ typedef struct gs_buffer_use {
 
 typedef struct gs_buffer_uses {
     gs_buffer_use loads, stores;
+    double line_touches, line_reuses[GS_REUSE_BUCKETS];
 } gs_buffer_uses;
 
 // A conditional branch at which lanes parted.
@@ -121,8 +122,7 @@ typedef struct gs_event_counter {
     gs_buffer_uses *buffers;
     double *passes;            // by region
     gs_branch_count *branches; // by basic block
-    double line_reuses[GS_REUSE_BUCKETS], line_touches;
-    double barriers; // releases
+    double barriers;           // releases
     int counted_blocks;
 
     GS_ARRAY(gs_sampled_block) blocks;

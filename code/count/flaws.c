@@ -60,7 +60,7 @@ static void save_wavefronts(const search *state, const gs_site *site, candidate 
 // DRAM then moves no more than the threads ask for, in whole rows.
 static void save_dram(const search *state, const gs_site *site, bool stores, gs_totals *fixed) {
     const gs_event_counter *counter = state->count->counter;
-    const gs_buffer_traffic *traffic = &state->count->misses->buffers[site->buffer];
+    const gs_buffer_misses *traffic = &state->count->misses->buffers[site->buffer];
     const gs_buffer_uses *uses = &counter->buffers[site->buffer];
     const gs_buffer_use *use = stores ? &uses->stores : &uses->loads;
     double blocks = state->count->residence->blocks, asked = use->asked_bytes / counter->counted_blocks;
@@ -111,13 +111,14 @@ static void consider_contention(search *state, const gs_site *site) {
     double each = by_sector ? parameters->float_atomic_cycles : parameters->atomic_cycles;
     found->flaw.actual = fmax(found->flaw.actual, held * count->residence->blocks / each);
     found->fixed.atomic_cycles = 0;
+    found->fixed.cycles = state->totals->cycles - gs_last_atomics_cycles(count);
     found->waste = held * count->residence->sms;
 }
 
 static void consider_local(search *state, int index) {
     const gs_event_counter *counter = state->count->counter;
     const gs_site *site = &counter->sites.items[index];
-    const gs_buffer_traffic *traffic = &state->count->misses->buffers[site->buffer];
+    const gs_buffer_misses *traffic = &state->count->misses->buffers[site->buffer];
     // All its accesses are one flaw, at the busiest line: none goes away without the others.
     candidate *found = candidate_for(state, (gs_code_flaw){.kind = GS_FLAW_SPILL, .space = GS_PTX_LOCAL});
     if (found->requests <= 0) {

@@ -56,7 +56,7 @@ static void count_wavefronts(const uint64_t *addresses, uint32_t lanes, int byte
         group *= 2;
     for (int first = 0; first < GS_WARP_SIZE; first += group) {
         uint32_t words[GS_WARP_SIZE], members = lanes & run_of_bits(group, first);
-        request->ideal_wavefronts++;
+        request->ideal_wavefronts += members || kind != GS_REQUEST_MATRIX;
         for (int line = 0; line < request->line_count; line++)
             words[line] = group == GS_WARP_SIZE ? request->lines[line].words_used : 0;
         for (; members && group < GS_WARP_SIZE; members &= members - 1) {

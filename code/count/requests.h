@@ -18,6 +18,7 @@ typedef struct gs_line_use {
 typedef enum gs_request_kind {
     GS_REQUEST_PLAIN,
     GS_REQUEST_SHARED_LOAD,
+    GS_REQUEST_MATRIX, // the eight rows of ldmatrix or stmatrix
     GS_REQUEST_ATOMIC
 } gs_request_kind;
 

@@ -5,7 +5,8 @@
 void gs_add_site(const gs_count *count, int index, double times, gs_totals *totals) {
     const gs_event_counter *counter = count->counter;
     const gs_site *site = &counter->sites.items[index];
-    double each = times / counter->counted_blocks, sectors = times * count->misses->sites[index].l2_sectors;
+    double each = times / counter->counted_blocks,
+           sectors = times * gs_l2_sectors_of(&count->misses->sites[index]);
     *(site->space == GS_PTX_SHARED ? &totals->shared_wavefronts : &totals->l1_cycles) +=
         each * site->l1_cycles;
     if (site->sectors <= 0)
@@ -14,7 +15,7 @@ void gs_add_site(const gs_count *count, int index, double times, gs_totals *tota
     bool stores = access == GS_PTX_STORE || access == GS_PTX_ATOMIC;
     *(stores ? &totals->store_requests : &totals->load_requests) += sectors * site->lines / site->sectors;
     *(stores ? &totals->stored_sectors : &totals->loaded_sectors) += sectors;
-    totals->partial_stores += access == GS_PTX_ATOMIC ? each * site->lines
+    totals->partial_stores += access == GS_PTX_ATOMIC ? each * fmin(site->lines, site->sectors - site->lines)
                               : stores                ? each * site->partial_lines
                                                       : 0;
 }
@@ -33,12 +34,43 @@ double gs_contention_of(const gs_count *count, const gs_site *site) {
 
 static void add_buffers(const gs_count *count, gs_totals *totals) {
     for (int i = 0; i < count->counter->buffer_count; i++) {
-        const gs_buffer_traffic *traffic = &count->misses->buffers[i];
+        const gs_buffer_misses *traffic = &count->misses->buffers[i];
         totals->dram_loads += traffic->dram_loads / count->residence->blocks;
         totals->dram_stores += traffic->dram_stores / count->residence->blocks;
         totals->scattered +=
             traffic->scattered * (traffic->dram_loads + traffic->dram_stores) / count->residence->blocks;
     }
+}
+
+static bool follows_all_loads(const gs_event_counter *counter, const gs_site *atomic) {
+    const gs_ptx_module *module = counter->code->module;
+    if (gs_returns_data(counter->code, gs_instruction_of(counter, atomic)))
+        return false;
+    int first = atomic->instruction;
+    for (const gs_ptx_loop *loop = module->loops.items; loop < module->loops.items + module->loops.count;
+         loop++) {
+        const gs_ptx_basic_block *header = &module->blocks.items[loop->header],
+                                 *latch = &module->blocks.items[loop->latch];
+        if (header->first <= atomic->instruction && atomic->instruction < latch->first + latch->count)
+            first = GS_MIN(first, header->first);
+    }
+    for (const gs_site *site = counter->sites.items; site < counter->sites.items + counter->sites.count;
+         site++)
+        if (site->space == GS_PTX_GLOBAL && gs_instruction_of(counter, site)->access == GS_PTX_LOAD &&
+            site->instruction >= first)
+            return false;
+    return true;
+}
+
+// Where blocks end with their atomics, nothing hides those of the last wave. Each block bears a part of that.
+double gs_last_atomics_cycles(const gs_count *count) {
+    const gs_event_counter *counter = count->counter;
+    double most = 0, wave = count->residence->wave;
+    for (const gs_site *site = counter->sites.items; site < counter->sites.items + counter->sites.count;
+         site++)
+        if (gs_contention_of(count, site) > most && follows_all_loads(counter, site))
+            most = gs_contention_of(count, site);
+    return most * wave * wave / count->residence->blocks;
 }
 
 gs_totals gs_totals_of(const gs_count *count) {
@@ -53,6 +85,7 @@ gs_totals gs_totals_of(const gs_count *count) {
         totals.atomic_cycles = fmax(totals.atomic_cycles, gs_contention_of(count, &counter->sites.items[i]));
     }
     add_buffers(count, &totals);
+    totals.cycles = gs_last_atomics_cycles(count);
     for (size_t i = 0; i < counter->blocks.count; i++) {
         const gs_sampled_block *block = &counter->blocks.items[i];
         totals.cycles += block->counted ? each * block->cycles : 0;

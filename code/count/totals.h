@@ -31,6 +31,8 @@ gs_totals gs_totals_of(const gs_count *count);
 void gs_add_site(const gs_count *count, int site, double times, gs_totals *totals);
 // The cycles of one block for which the site's atomics hold a line that the whole launch contends for.
 double gs_contention_of(const gs_count *count, const gs_site *site);
+// The part of a block's cycles that stands for the last wave's atomics.
+double gs_last_atomics_cycles(const gs_count *count);
 gs_work gs_work_of_totals(const gs_count *count, const gs_totals *totals);
 
 // spills.c: the bytes that one block's spills move, and the basic block that moves most of them.
