@@ -41,8 +41,7 @@ static double chain_cycles(const gs_device *device, const gs_work *work, double 
 static void add_conflicts(const gs_device *device, const gs_work *work, double in_pipes, gs_cost *cost) {
     const double *count = work->instructions;
     double half_rate = count[GS_PIPE_INT] + count[GS_PIPE_FP16] + count[GS_PIPE_FP64];
-    if (!gs_is_counted(work))
-        cost->busy[GS_RESOURCE_ISSUE] += device->mixed_issue_cycles * fmin(count[GS_PIPE_FP32], half_rate);
+    cost->busy[GS_RESOURCE_ISSUE] += (gs_is_counted(work) ? T("mixed", 0) : 1) * device->mixed_issue_cycles * fmin(count[GS_PIPE_FP32], half_rate);
     double between = fmin(in_pipes - count[GS_PIPE_TENSOR], cost->busy[GS_RESOURCE_TENSOR]);
     cost->busy[GS_RESOURCE_TENSOR] += device->tensor_mix_cycles * between;
     // fp16 runs on the half of the fp32 lanes that also does int, and on the datapath of fp64.
@@ -191,6 +190,7 @@ static void add_requests(const gs_device *device, const gs_work *work, gs_cost *
                                         fmax(sent, work->l2_store_requests * code->l2_request_bytes)) /
                                  time_in_l2(device, loads, stores) -
                              1;
+    cost->waste[GS_L2] *= 1 + T("l2dram", 0) * fmin((cost->loads[GS_DRAM] + cost->stores[GS_DRAM]) / fmax(loads+stores,1e-9), 1) + T("l2w",0);
     cost->busy[GS_RESOURCE_SHARED] += work->l1_cycles;
     cost->busy[GS_RESOURCE_SM_BANDWIDTH] =
         fmax(loads / code->sm_load_bytes, work->l2_load_requests * code->sm_request_cycles +
@@ -277,6 +277,22 @@ static void add_collisions(const gs_device *device, const gs_demand *demand, gs_
         fmin(1, fmax(load, counted / (cost->cycles + cost->round_trips * device->l2.latency)));
 }
 
+// Real code needs its resources in bursts, so those that are nearly as busy as the busiest hold that up.
+static void add_interference(const gs_device *device, const gs_demand *demand, gs_cost *cost) {
+    double power = demand->work.barriers > 0 ? T("pbar", 5) : T("p", 6), sum = 0, most = 0;
+    gs_resource busiest = GS_RESOURCE_ISSUE;
+    for (gs_resource resource = 0; resource < GS_RESOURCE_COUNT; resource++) {
+        double busy = cost->busy[resource] / (resource < GS_RESOURCE_SHARED ? device->subpartitions : 1);
+        if (resource == GS_RESOURCE_FP32 && cost->busy[resource] <= cost->busy[GS_RESOURCE_ISSUE]) continue;
+        if (resource == GS_RESOURCE_TENSOR && demand->work.instructions[GS_PIPE_TENSOR] <= 0) continue;
+        sum += pow(busy, power);
+        busiest = busy > most ? resource : busiest;
+        most = fmax(most, busy);
+    }
+    if (most > 0)
+        cost->busy[busiest] *= pow(sum, 1 / power) / most;
+}
+
 static gs_cost cost_of_events(const gs_device *device, const gs_demand *demand, int64_t l2_size) {
     gs_cost cost = {.contention_load = 1, .serial_cycles = demand->work.atomic_cycles};
     add_instructions(device, &demand->work, &cost);
@@ -291,7 +307,14 @@ static gs_cost cost_of_events(const gs_device *device, const gs_demand *demand, 
     // fp64 and tensor instructions share a datapath.
     cost.busy[GS_RESOURCE_TENSOR] += cost.busy[GS_RESOURCE_FP64];
 
+    if (gs_is_counted(&demand->work))
+        add_interference(device, demand, &cost);
     add_collisions(device, demand, &cost);
+    if (gs_is_counted(&demand->work)) {
+        cost.contention_load = fmin(cost.contention_load, demand->work.barriers > 0 ? T("kneebar", 1) : T("knee", 1));
+        cost.round_trips *= T("trips", 1);
+        cost.cycles += T("start", 0);
+    }
     if (cost.issue_pattern == GS_GREEDY)
         cost.fairness = device->greedy_fairness;
     return cost;

@@ -3,7 +3,9 @@
 
 enum {
     WIDEST_ACCESS = 16,
-    MERGE_REACH = 512 // instructions
+    // In instructions.
+    MERGE_REACH = 512,
+    SHARING_REACH = 32,
 };
 
 static const gs_ptx_instruction *at(const gs_machine_code *code, int index) {
@@ -163,6 +165,43 @@ static void fold_access(gs_machine_code *code, int index, int end) {
         merge_accesses(code, index, end);
 }
 
+// Only the upper half of a double fits an instruction, so most constants of the math library are moved first. Three
+// operands from registers cannot always be read in one cycle, since those have two banks.
+static void charge_operands(gs_machine_code *code, int index) {
+    const gs_ptx_instruction *instruction = at(code, index);
+    float *counts = code->instructions[index].sequence.mix.of;
+    int registers = 0;
+    for (int i = 0; i < instruction->source_count; i++) {
+        const gs_ptx_operand *source = &instruction->sources[i];
+        const gs_ptx_instruction *definition = definition_of(code, source);
+        if (definition && is_constant(code, source))
+            source = definition->sources;
+        if (counts[GS_MACHINE_FP64] > 0 && source->kind == GS_PTX_IMMEDIATE && (uint32_t)source->value)
+            counts[GS_MACHINE_OTHER] += (float)T("dconst", 2);
+        registers += source->kind == GS_PTX_REGISTER && (i == 0 || source->index != source[-1].index);
+    }
+    if (registers == 3 && counts[GS_MACHINE_FP32] > 0)
+        counts[GS_MACHINE_REPLAY] += (float)T("opconf", 0.25);
+}
+
+static bool divides(const gs_ptx_instruction *instruction) {
+    return IS_ANY(instruction, "div.u32", "div.s32", "rem.u32", "rem.s32") &&
+           instruction->sources[1].kind == GS_PTX_REGISTER;
+}
+
+// An integer division begins with the divisor's reciprocal, which one just before it may have.
+static void share_reciprocal(gs_machine_code *code, int index) {
+    const gs_ptx_operand *divisor = &at(code, index)->sources[1];
+    float *counts = code->instructions[index].sequence.mix.of;
+    for (int i = index - 1; definition_of(code, divisor) && i >= GS_MAX(index - SHARING_REACH, 0); i--)
+        if (divides(at(code, i)) && at(code, i)->sources[1].index == divisor->index) {
+            counts[GS_MACHINE_SFU] = 0;
+            counts[GS_MACHINE_IMAD] -= 1;
+            counts[GS_MACHINE_EITHER] -= 3;
+            return;
+        }
+}
+
 void gs_fold_instructions(gs_machine_code *code) {
     const gs_ptx_module *module = code->module;
     bool *has_joined = gs_arena_allocate(&code->arena, module->instructions.count + 1, sizeof(bool));
@@ -178,6 +217,10 @@ void gs_fold_instructions(gs_machine_code *code) {
                 fold_arithmetic(code, i, has_joined);
             if (gs_instruction_is(instruction, "add.s"))
                 charge_scaled_addition(code, i);
+            else
+                charge_operands(code, i);
+            if (divides(instruction))
+                share_reciprocal(code, i);
         }
     }
 }

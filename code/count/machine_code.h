@@ -3,6 +3,7 @@
 
 #include "code/count/data_flow.h"
 #include "code/count/machine_table.h"
+#include "models/real_code.h"
 
 enum {
     GS_UNROLLED_TRIPS = 4

@@ -14,6 +14,7 @@ typedef enum gs_machine_pipe {
     GS_MACHINE_TENSOR,  // in units of one m16n8k16 on 16-bit values
     GS_MACHINE_SHUFFLE, // through the data path of shared memory
     GS_MACHINE_OTHER,   // an issue slot only: branches, uniform instructions, and the issue of an access
+    GS_MACHINE_REPLAY, // an issue slot that is lost where other warps come between
     GS_MACHINE_PIPE_COUNT
 } gs_machine_pipe;
 
@@ -40,7 +41,7 @@ static inline void gs_add_mix(gs_instruction_mix *sum, const gs_instruction_mix 
 
 static inline float gs_mix_size(const gs_instruction_mix *mix) {
     float size = 0;
-    for (int pipe = 0; pipe < GS_MACHINE_PIPE_COUNT; pipe++)
+    for (int pipe = 0; pipe <= GS_MACHINE_OTHER; pipe++)
         size += mix->of[pipe];
     return size;
 }

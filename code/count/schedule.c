@@ -54,6 +54,8 @@ static void set_times(const scheduler *state, node *made) {
         size > 2 && !sequence->mix.of[GS_MACHINE_TENSOR] ? OVERLAP_WITHIN_SEQUENCE * in_a_row : in_a_row;
     if (size > 0 && (gs_ptx_is(instruction, "bra") || gs_ptx_is(instruction, "brx")))
         made->issue = (float)device->code.branch_cycles;
+    if (size >= 1 && instruction->access && instruction->space != GS_PTX_PARAMETER)
+        made->issue += (float)T("lsu", 1.6);
     if (sequence->branches)
         made->issue = made->latency += (float)device->code.branch_cycles;
     bool from_special = instruction->source_count == 1 && instruction->sources[0].kind == GS_PTX_SPECIAL;
@@ -202,7 +204,7 @@ static node *next_node(scheduler *state, node *oldest, float now, int free_words
 
 static void choose_order(scheduler *state) {
     node *nodes = state->nodes.items, *oldest = nodes;
-    int free_words = GS_MAX(state->code->registers - state->held_words - SPARE_REGISTERS, LEAST_WINDOW);
+    int free_words = GS_MAX(state->code->registers - state->held_words - (int)T("spare", 8), LEAST_WINDOW);
     float now = 0;
     while (state->order.count < state->nodes.count) {
         while (oldest->issued)
