@@ -6,6 +6,8 @@
 #include "models/memory.h"
 #include "models/real_code.h"
 
+#define USUAL_WARPS 8 // of a block that loses barrier_cycles at a barrier
+
 const char *const gs_resource_names[] = {"issue", "fp32",   "int",    "fp64",
                                          "sfu",   "tensor", "shared", "sm_bandwidth"};
 
@@ -41,7 +43,9 @@ static double chain_cycles(const gs_device *device, const gs_work *work, double 
 static void add_conflicts(const gs_device *device, const gs_work *work, double in_pipes, gs_cost *cost) {
     const double *count = work->instructions;
     double half_rate = count[GS_PIPE_INT] + count[GS_PIPE_FP16] + count[GS_PIPE_FP64];
-    cost->busy[GS_RESOURCE_ISSUE] += (gs_is_counted(work) ? T("mixed", 0) : 1) * device->mixed_issue_cycles * fmin(count[GS_PIPE_FP32], half_rate);
+    // Of counted work, most integer instructions are not those that share the fp32 lanes.
+    if (!gs_is_counted(work))
+        cost->busy[GS_RESOURCE_ISSUE] += device->mixed_issue_cycles * fmin(count[GS_PIPE_FP32], half_rate);
     double between = fmin(in_pipes - count[GS_PIPE_TENSOR], cost->busy[GS_RESOURCE_TENSOR]);
     cost->busy[GS_RESOURCE_TENSOR] += device->tensor_mix_cycles * between;
     // fp16 runs on the half of the fp32 lanes that also does int, and on the datapath of fp64.
@@ -120,7 +124,9 @@ static void add_round_trips(const gs_device *device, const gs_demand *demand, gs
     if (trips <= 0)
         return;
     double lines = fmax(cost->loads[GS_L2] / trips / device->cache_line, 1);
-    double evening_out = demand->work.barriers > 0 ? 1 : sqrt(fmax(trips * most_items(demand), 1));
+    double between_barriers = gs_is_counted(&demand->work) ? trips / demand->work.barriers : 1;
+    double evening_out =
+        sqrt(fmax(demand->work.barriers > 0 ? between_barriers : trips * most_items(demand), 1));
     double slowest = log(lines) + log(warps_of(demand)) / evening_out;
     double spread = device->warp_latency_spread + cost->dram_share * device->dram_latency_spread;
     cost->round_trips = trips * (1 + spread * slowest);
@@ -190,7 +196,8 @@ static void add_requests(const gs_device *device, const gs_work *work, gs_cost *
                                         fmax(sent, work->l2_store_requests * code->l2_request_bytes)) /
                                  time_in_l2(device, loads, stores) -
                              1;
-    cost->waste[GS_L2] *= 1 + T("l2dram", 0) * fmin((cost->loads[GS_DRAM] + cost->stores[GS_DRAM]) / fmax(loads+stores,1e-9), 1) + T("l2w",0);
+    double missed = (cost->loads[GS_DRAM] + cost->stores[GS_DRAM]) / fmax(loads + stores, 1e-9);
+    cost->waste[GS_L2] *= 1 + code->l2_miss_waste * fmin(missed, 1);
     cost->busy[GS_RESOURCE_SHARED] += work->l1_cycles;
     cost->busy[GS_RESOURCE_SM_BANDWIDTH] =
         fmax(loads / code->sm_load_bytes, work->l2_load_requests * code->sm_request_cycles +
@@ -242,18 +249,27 @@ static double block_busy(const gs_device *device, const gs_demand *demand, const
     return busiest;
 }
 
-// A barrier empties the pipes, so a block cannot hide it behind its own work.
+// Real warps collide before a pipe is full, as gs_met has it.
+static double with_collisions(const gs_device *device, double alone, double together) {
+    double knee = device->code.real_contention_knee, load = together / alone;
+    return load <= knee ? alone : together / (knee + (1 - knee) * (load - knee) / (load + 1 - 2 * knee));
+}
+
+// A barrier empties the pipes, so a block cannot hide it behind its own work. Its warps pass it in turn.
 static void add_barriers(const gs_device *device, const gs_demand *demand, gs_cost *cost) {
-    if (demand->work.barriers <= 0)
+    double barriers = demand->work.barriers, each_warp = device->code.barrier_warp_cycles;
+    if (barriers <= 0)
         return;
-    double each = gs_is_counted(&demand->work)
-                      ? device->code.barrier_base_cycles + warps_of(demand) * device->code.barrier_warp_cycles
-                      : device->barrier_cycles;
-    cost->barrier_cycles = demand->work.barriers * each;
-    if (gs_is_counted(&demand->work))
-        cost->busy[GS_RESOURCE_SHARED] =
-            fmax(cost->busy[GS_RESOURCE_SHARED], demand->work.barriers * device->code.barrier_warp_cycles);
-    cost->cycles = fmax(cost->cycles, block_busy(device, demand, cost)) + cost->barrier_cycles;
+    double together = block_busy(device, demand, cost);
+    if (gs_is_counted(&demand->work)) {
+        cost->barrier_cycles = barriers * (device->code.barrier_base_cycles + warps_of(demand) * each_warp);
+        cost->busy[GS_RESOURCE_SHARED] = fmax(cost->busy[GS_RESOURCE_SHARED], barriers * each_warp);
+        together = warps_of(demand) > 1 ? with_collisions(device, cost->cycles, together) : together;
+    } else {
+        cost->barrier_cycles =
+            barriers * fmax(device->barrier_cycles - fmax(USUAL_WARPS - warps_of(demand), 0) * each_warp, 0);
+    }
+    cost->cycles = fmax(cost->cycles, together) + cost->barrier_cycles;
     cost->fairness = device->barrier_fairness;
     if (demand->work.load_bytes > 0 && demand->work.round_trips == 0)
         cost->exposure = device->prefetch_exposure;
@@ -278,19 +294,32 @@ static void add_collisions(const gs_device *device, const gs_demand *demand, gs_
 }
 
 // Real code needs its resources in bursts, so those that are nearly as busy as the busiest hold that up.
-static void add_interference(const gs_device *device, const gs_demand *demand, gs_cost *cost) {
-    double power = demand->work.barriers > 0 ? T("pbar", 5) : T("p", 6), sum = 0, most = 0;
+static void add_interference(const gs_device *device, const gs_work *work, gs_cost *cost) {
+    double power = device->code.interference_power, sum = 0, most = 0;
     gs_resource busiest = GS_RESOURCE_ISSUE;
     for (gs_resource resource = 0; resource < GS_RESOURCE_COUNT; resource++) {
+        // These only repeat the load of another.
+        if ((resource == GS_RESOURCE_FP32 && cost->busy[resource] <= cost->busy[GS_RESOURCE_ISSUE]) ||
+            (resource == GS_RESOURCE_TENSOR && work->instructions[GS_PIPE_TENSOR] <= 0))
+            continue;
         double busy = cost->busy[resource] / (resource < GS_RESOURCE_SHARED ? device->subpartitions : 1);
-        if (resource == GS_RESOURCE_FP32 && cost->busy[resource] <= cost->busy[GS_RESOURCE_ISSUE]) continue;
-        if (resource == GS_RESOURCE_TENSOR && demand->work.instructions[GS_PIPE_TENSOR] <= 0) continue;
         sum += pow(busy, power);
         busiest = busy > most ? resource : busiest;
         most = fmax(most, busy);
     }
     if (most > 0)
         cost->busy[busiest] *= pow(sum, 1 / power) / most;
+}
+
+// Real warps collide whether they wait for memory or not. Those of one block are in its cycles already.
+static void add_real_collisions(const gs_device *device, const gs_demand *demand, gs_cost *cost) {
+    double counted =
+        demand->work.barriers > 0 ? block_busy(device, demand, cost) : cost->busy[GS_RESOURCE_ISSUE];
+    double own_load = counted / (cost->cycles + cost->round_trips * device->l2.latency);
+    cost->contention_load = fmin(cost->contention_load, fmax(device->code.real_contention_knee, own_load));
+    double overhead =
+        device->code.real_start_cycles - device->code.trip_overhead_cycles * demand->work.round_trips;
+    cost->cycles = fmax(cost->cycles + overhead, cost->cycles / 2);
 }
 
 static gs_cost cost_of_events(const gs_device *device, const gs_demand *demand, int64_t l2_size) {
@@ -308,13 +337,10 @@ static gs_cost cost_of_events(const gs_device *device, const gs_demand *demand, 
     cost.busy[GS_RESOURCE_TENSOR] += cost.busy[GS_RESOURCE_FP64];
 
     if (gs_is_counted(&demand->work))
-        add_interference(device, demand, &cost);
+        add_interference(device, &demand->work, &cost);
     add_collisions(device, demand, &cost);
-    if (gs_is_counted(&demand->work)) {
-        cost.contention_load = fmin(cost.contention_load, demand->work.barriers > 0 ? T("kneebar", 1) : T("knee", 1));
-        cost.round_trips *= T("trips", 1);
-        cost.cycles += T("start", 0);
-    }
+    if (gs_is_counted(&demand->work))
+        add_real_collisions(device, demand, &cost);
     if (cost.issue_pattern == GS_GREEDY)
         cost.fairness = device->greedy_fairness;
     return cost;

@@ -136,6 +136,9 @@ typedef struct gs_code_parameters {
     double sm_request_cycles, sm_load_bytes, sm_store_bytes;
     double l2_request_bytes, partial_store_bytes;
     double l2_pool_share, dram_random_share;
+    double l1_fill_cycles, access_issue_cycles, operand_conflict_cycles, real_start_cycles,
+        trip_overhead_cycles;
+    double real_contention_knee, interference_power, l2_own_share, l2_miss_waste;
 } gs_code_parameters;
 
 typedef struct gs_device {

@@ -33,5 +33,3 @@ double gs_share_lost_in_l1(double fill);
 // The same demand, with its bytes as those through L2, and with the counts of the events that its
 // `sectors_per_request`, `l1_hit_rate`, `active_lanes`, `atomics` and `spill_bytes` cause.
 gs_demand gs_with_hardware_events(const gs_device *device, const gs_demand *demand);
-#include <stdlib.h> //TUNE
-#define T(name, value) (getenv(name) ? strtod(getenv(name), NULL) : (value)) //TUNE

@@ -15,7 +15,9 @@ typedef struct gs_residence {
 
 // Sectors are those of one block.
 typedef struct gs_site_misses {
-    double new_in_l1;                   // the chance that a sector misses which its block has not touched yet
+    // The chance that a sector misses which its block has not touched yet, once L1 is warm; the share of
+    // blocks that come before that.
+    double new_in_l1, cold_blocks;
     double new_sectors, reused_sectors; // that go to L2
     double in_l2;                       // the chance that one of those misses
     bool passes_l1;                     // as stores and atomics do

@@ -154,7 +154,7 @@ void gs_count_global_atomic(gs_event_counter *counter, gs_site *site, double wei
 void gs_count_wavefronts(gs_event_counter *counter, gs_site *site, double weight, double wavefronts,
                          double ideal);
 // The observer's `accessed`.
-void gs_count_access(void *counter, const gs_warp_access *access);
+void gs_count_access(void *context, const gs_warp_access *access);
 
 static inline int gs_local_buffer(const gs_event_counter *counter) {
     return counter->buffer_count - 1;

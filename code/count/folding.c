@@ -165,8 +165,8 @@ static void fold_access(gs_machine_code *code, int index, int end) {
         merge_accesses(code, index, end);
 }
 
-// Only the upper half of a double fits an instruction, so most constants of the math library are moved first. Three
-// operands from registers cannot always be read in one cycle, since those have two banks.
+// Only the upper half of a double fits an instruction, so most constants of the math library are moved first.
+// Three operands from registers cannot always be read in one cycle, since those have two banks.
 static void charge_operands(gs_machine_code *code, int index) {
     const gs_ptx_instruction *instruction = at(code, index);
     float *counts = code->instructions[index].sequence.mix.of;
@@ -177,11 +177,11 @@ static void charge_operands(gs_machine_code *code, int index) {
         if (definition && is_constant(code, source))
             source = definition->sources;
         if (counts[GS_MACHINE_FP64] > 0 && source->kind == GS_PTX_IMMEDIATE && (uint32_t)source->value)
-            counts[GS_MACHINE_OTHER] += (float)T("dconst", 2);
+            counts[GS_MACHINE_OTHER] += 2;
         registers += source->kind == GS_PTX_REGISTER && (i == 0 || source->index != source[-1].index);
     }
     if (registers == 3 && counts[GS_MACHINE_FP32] > 0)
-        counts[GS_MACHINE_REPLAY] += (float)T("opconf", 0.25);
+        counts[GS_MACHINE_REPLAY] += (float)code->device->code.operand_conflict_cycles;
 }
 
 static bool divides(const gs_ptx_instruction *instruction) {

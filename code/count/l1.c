@@ -89,9 +89,13 @@ void gs_estimate_l1_misses(const gs_event_counter *counter, const gs_residence *
         missed->passes_l1 = machine->bypasses_l1 || gs_instruction_of(counter, site)->access == GS_PTX_STORE;
         missed->independent =
             (machine->origins & GS_ORIGIN_DATA) && site->lines > MANY_LINES * site->requests;
-        missed->new_in_l1 =
-            missed->passes_l1 ? 1 : new_sector_misses(sharing_of(site->sector_overlap), kept, blocks_of_sm);
-        missed->new_sectors = site->new_sectors * missed->new_in_l1 / counter->counted_blocks;
+        double sharing = missed->passes_l1 ? 0 : sharing_of(site->sector_overlap);
+        double mean = new_sector_misses(sharing, kept, blocks_of_sm);
+        missed->new_in_l1 = fmin(pow(1 - sharing, kept), mean);
+        // The blocks of the first wave wait for each other's misses too.
+        missed->cold_blocks = fmax((mean - missed->new_in_l1) / fmax(1 - missed->new_in_l1, 1e-9),
+                                   residence->wave / residence->blocks);
+        missed->new_sectors = site->new_sectors * mean / counter->counted_blocks;
         for (int bucket = 0; bucket < GS_REUSE_BUCKETS; bucket++)
             missed->reused_sectors += site->reused_sectors[bucket] / counter->counted_blocks *
                                       (missed->passes_l1 ? 1 : misses->reuse_in_l1[bucket]);

@@ -26,6 +26,7 @@ typedef struct estimate {
     double per_block;              // from a sum over the sample
     double lost[GS_REUSE_BUCKETS]; // the chance, by reuse time
     double room;                   // that all the data takes
+    bool keeps_to_sms;             // each launch gives every SM the same data, and that to few others
     buffer_sum *sums;
 } estimate;
 
@@ -65,6 +66,7 @@ static double room_of(const estimate *state, int buffer) {
 }
 
 static void estimate_footprints(estimate *state) {
+    double summed = 0;
     for (int i = 0; i < state->counter->buffer_count; i++) {
         const gs_buffer_uses *uses = &state->counter->buffers[i];
         gs_buffer_misses *buffer = &state->misses->buffers[i];
@@ -78,11 +80,18 @@ static void estimate_footprints(estimate *state) {
         }
         state->misses->footprint += size_of(state, i);
         state->room += room_of(state, i);
+        summed += main_use(state, i)->lines * state->per_block * state->residence->blocks * GS_LINE_BYTES;
     }
+    state->keeps_to_sms = state->residence->blocks <= state->residence->wave && summed < 2 * state->room;
 }
 
-static double lost_in_l2(const estimate *state, double bytes) {
-    return 1 - gs_share_kept_in_l2(state->counter->device, bytes, state->residence->l2_size);
+// Data that only one SM reads is not copied into both halves of L2, so more of it fits.
+static double lost_in_l2(const estimate *state, double bytes, bool same_sms) {
+    const gs_device *device = state->counter->device;
+    double size = (double)state->residence->l2_size, fits = device->code.l2_own_share * size;
+    if (!same_sms)
+        return 1 - gs_share_kept_in_l2(device, bytes, state->residence->l2_size);
+    return fmin(fmax((bytes - fits) / fmax(device->l2_spills_share * size - fits, 1), 0), 1);
 }
 
 // Within a block's reuse time, every other block of the wave touches as much.
@@ -92,7 +101,7 @@ static void estimate_lost_reuse(estimate *state) {
         for (int i = 0; i < state->counter->buffer_count; i++)
             bytes += fmin(state->misses->buffers[i].held[bucket] * GS_LINE_BYTES * state->residence->wave,
                           size_of(state, i));
-        state->lost[bucket] = lost_in_l2(state, bytes);
+        state->lost[bucket] = lost_in_l2(state, bytes, true);
     }
 }
 
@@ -222,7 +231,7 @@ static void add_fills(const estimate *state, int index, gs_buffer_misses *buffer
 
 static void estimate_dram(estimate *state) {
     const gs_residence *residence = state->residence;
-    double cold = residence->cold ? 1 : lost_in_l2(state, state->room), read_by_all = 0;
+    double cold = residence->cold ? 1 : lost_in_l2(state, state->room, state->keeps_to_sms), read_by_all = 0;
     for (int i = 0; i < state->counter->buffer_count; i++)
         read_by_all += is_read_by_all(state, i) ? state->misses->buffers[i].loaded : 0;
     double span = span_of_l2(state);
@@ -240,7 +249,8 @@ static void estimate_dram(estimate *state) {
             add_lost_reuse(state, i, buffer);
         }
         if (is_read_by_all(state, i))
-            buffer->dram_loads += lost_in_l2(state, read_by_all) * (residence->blocks / residence->wave - 1) *
+            buffer->dram_loads += lost_in_l2(state, read_by_all, false) *
+                                  (residence->blocks / residence->wave - 1) *
                                   bytes_touched(state, &state->counter->buffers[i].loads, residence->wave);
         add_fills(state, i, buffer);
     }

@@ -14,7 +14,7 @@ typedef enum gs_machine_pipe {
     GS_MACHINE_TENSOR,  // in units of one m16n8k16 on 16-bit values
     GS_MACHINE_SHUFFLE, // through the data path of shared memory
     GS_MACHINE_OTHER,   // an issue slot only: branches, uniform instructions, and the issue of an access
-    GS_MACHINE_REPLAY, // an issue slot that is lost where other warps come between
+    GS_MACHINE_REPLAY,  // an issue slot that is lost where other warps come between
     GS_MACHINE_PIPE_COUNT
 } gs_machine_pipe;
 

@@ -28,11 +28,17 @@ typedef struct warp_clock {
     int trip_count;
 } warp_clock;
 
+// The events that are due at one site.
+typedef struct debts {
+    double l1_misses, l2_misses, cold_blocks;
+    bool cold; // in this block
+} debts;
+
 typedef struct replay {
     const gs_event_counter *counter;
     const gs_misses *misses;
-    uint8_t *levels;    // by instruction and trip
-    double (*debts)[2]; // by site: the misses of each level that are due
+    uint8_t *levels; // by instruction and trip
+    debts *debts;    // by site
     warp_clock warps[GS_BLOCK_WARPS];
 } replay;
 
@@ -50,14 +56,14 @@ static double chance_of_any(double chance, int sectors, bool independent) {
 
 static level level_of(replay *state, const gs_load_record *load) {
     const gs_site_misses *site = &state->misses->sites[load->site];
-    double hit = (1 - chance_of_any(site->new_in_l1, load->new_sectors, site->independent)) *
+    debts *due = &state->debts[load->site];
+    double chance = due->cold ? 1 : site->new_in_l1;
+    double hit = (1 - chance_of_any(chance, load->new_sectors, site->independent)) *
                  (1 - state->misses->reuse_in_l1[load->furthest_reuse]);
-    if (!is_due(&state->debts[load->site][0], 1 - hit))
+    if (!is_due(&due->l1_misses, 1 - hit))
         return L1_HIT;
-    int missed = GS_MAX((int)lround(load->new_sectors * site->new_in_l1), 1);
-    return is_due(&state->debts[load->site][1], chance_of_any(site->in_l2, missed, site->independent))
-               ? L2_MISS
-               : L2_HIT;
+    int missed = GS_MAX((int)lround(load->new_sectors * chance), 1);
+    return is_due(&due->l2_misses, chance_of_any(site->in_l2, missed, site->independent)) ? L2_MISS : L2_HIT;
 }
 
 static moment after_trip(const gs_device *device, moment start, level reached) {
@@ -178,6 +184,9 @@ static void time_block(replay *state, gs_sampled_block *block, moment *arrivals)
     memset(arrivals, 0, (size_t)GS_BLOCK_WARPS * slots * sizeof *arrivals);
     for (int warp = 0; warp < GS_BLOCK_WARPS; warp++)
         state->warps[warp] = (warp_clock){.arrivals = arrivals + (size_t)warp * slots};
+    for (size_t site = 0; site < counter->sites.count; site++)
+        state->debts[site].cold =
+            is_due(&state->debts[site].cold_blocks, state->misses->sites[site].cold_blocks);
     for (size_t i = block->first_pass; i < block->end_pass; i++) {
         const gs_pass_record *pass = &counter->pass_records.items[i];
         (pass->region == GS_PTX_NONE ? replay_release : replay_pass)(state, pass);

@@ -10,7 +10,10 @@ enum {
     LEAST_WINDOW = 4,    // registers that loads in flight may always have
     RECENT_STORES = 32,
 };
-#define OVERLAP_WITHIN_SEQUENCE 0.9F // of its instructions' latencies in a row, what a longer sequence takes
+// Of its instructions' latencies in a row, what a sequence takes. The halves of 64-bit values overlap more.
+#define LONG_SEQUENCE 0.9F
+#define SHORT_SEQUENCE 0.7F
+#define MOST_IN_SHORT_SEQUENCE 4
 
 typedef struct node {
     int instruction, trip;
@@ -33,35 +36,50 @@ typedef struct scheduler {
     int held_words;
 } scheduler;
 
-static void set_times(const scheduler *state, node *made) {
-    static const gs_pipe pipes[GS_MACHINE_OTHER] = {GS_PIPE_FP32, GS_PIPE_INT,    GS_PIPE_INT,
+// After an instruction, for a warp alone. Only one of the same pipe waits for its whole interval.
+static double issue_cycles(const gs_device *device, gs_machine_pipe pipe, gs_pipe unit) {
+    double interval = fmax(device->pipe_interval[unit], 1);
+    return pipe == GS_MACHINE_SFU       ? 2
+           : pipe == GS_MACHINE_SHUFFLE ? device->code.access_issue_cycles
+           : unit == GS_PIPE_INT        ? (1 + interval) / 2
+                                        : interval;
+}
+
+static void time_sequence(const gs_device *device, const gs_machine_sequence *sequence, node *made) {
+    static const gs_pipe units[GS_MACHINE_OTHER] = {GS_PIPE_FP32, GS_PIPE_INT,    GS_PIPE_INT,
                                                     GS_PIPE_INT,  GS_PIPE_FP16,   GS_PIPE_FP64,
                                                     GS_PIPE_SFU,  GS_PIPE_TENSOR, GS_PIPE_SHARED};
+    const float *counts = sequence->mix.of;
+    made->issue =
+        counts[GS_MACHINE_OTHER] * (float)(counts[GS_MACHINE_OTHER] > 0 ? device->other_latency : 1);
+    for (gs_machine_pipe pipe = 0; pipe < GS_MACHINE_OTHER; pipe++) {
+        made->issue += counts[pipe] * (float)issue_cycles(device, pipe, units[pipe]);
+        float in_a_row = pipe == GS_MACHINE_TENSOR ? fminf(counts[pipe], 1) : counts[pipe];
+        made->latency += in_a_row * (float)device->pipe_latency[units[pipe]];
+    }
+    float size = gs_mix_size(&sequence->mix);
+    if (size > 1 && counts[GS_MACHINE_TENSOR] <= 0)
+        made->latency *=
+            size > MOST_IN_SHORT_SEQUENCE || counts[GS_MACHINE_SFU] > 0 ? LONG_SEQUENCE : SHORT_SEQUENCE;
+    if (sequence->branches)
+        made->issue = made->latency += (float)device->code.branch_cycles;
+}
+
+static void set_times(const scheduler *state, node *made) {
     const gs_device *device = state->code->device;
     const gs_ptx_instruction *instruction = &state->instructions[made->instruction];
     const gs_machine_sequence *sequence = &state->code->instructions[made->instruction].sequence;
-    float size = gs_mix_size(&sequence->mix), in_a_row = 0;
-    made->issue = sequence->mix.of[GS_MACHINE_OTHER] * (float)device->other_latency;
-    for (gs_machine_pipe pipe = 0; pipe < GS_MACHINE_OTHER; pipe++) {
-        float count = sequence->mix.of[pipe];
-        // One after another, only instructions of the same pipe wait for its interval.
-        made->issue +=
-            count * (pipe == GS_MACHINE_SFU ? 2 : (float)fmax(device->pipe_interval[pipes[pipe]], 1));
-        in_a_row +=
-            (pipe == GS_MACHINE_TENSOR ? fminf(count, 1) : count) * (float)device->pipe_latency[pipes[pipe]];
-    }
-    made->latency =
-        size > 2 && !sequence->mix.of[GS_MACHINE_TENSOR] ? OVERLAP_WITHIN_SEQUENCE * in_a_row : in_a_row;
-    if (size > 0 && (gs_ptx_is(instruction, "bra") || gs_ptx_is(instruction, "brx")))
+    time_sequence(device, sequence, made);
+    if (gs_mix_size(&sequence->mix) < 1)
+        return;
+    if (gs_ptx_is(instruction, "bra") || gs_ptx_is(instruction, "brx"))
         made->issue = (float)device->code.branch_cycles;
-    if (size >= 1 && instruction->access && instruction->space != GS_PTX_PARAMETER)
-        made->issue += (float)T("lsu", 1.6);
-    if (sequence->branches)
-        made->issue = made->latency += (float)device->code.branch_cycles;
+    if (instruction->access && instruction->space != GS_PTX_PARAMETER)
+        made->issue += (float)(device->code.access_issue_cycles - device->other_latency);
     bool from_special = instruction->source_count == 1 && instruction->sources[0].kind == GS_PTX_SPECIAL;
     if (gs_reaches_l2(instruction))
         made->latency = (float)device->code.l1_latency;
-    else if (size >= 1 && (from_special || (instruction->access && instruction->result_count)))
+    else if (from_special || (instruction->access && instruction->result_count))
         made->latency = (float)device->pipe_latency[GS_PIPE_SHARED];
 }
 
@@ -204,7 +222,7 @@ static node *next_node(scheduler *state, node *oldest, float now, int free_words
 
 static void choose_order(scheduler *state) {
     node *nodes = state->nodes.items, *oldest = nodes;
-    int free_words = GS_MAX(state->code->registers - state->held_words - (int)T("spare", 8), LEAST_WINDOW);
+    int free_words = GS_MAX(state->code->registers - state->held_words - SPARE_REGISTERS, LEAST_WINDOW);
     float now = 0;
     while (state->order.count < state->nodes.count) {
         while (oldest->issued)

@@ -13,7 +13,7 @@ void gs_add_site(const gs_count *count, int index, double times, gs_totals *tota
         return;
     gs_ptx_access access = gs_instruction_of(counter, site)->access;
     if (access == GS_PTX_LOAD)
-        totals->l1_cycles += T("fill",0.7) * sectors * site->lines / site->sectors + T("fillb",0) * sectors / 4;
+        totals->l1_cycles += counter->device->code.l1_fill_cycles * sectors * site->lines / site->sectors;
     bool stores = access == GS_PTX_STORE || access == GS_PTX_ATOMIC;
     *(stores ? &totals->store_requests : &totals->load_requests) += sectors * site->lines / site->sectors;
     *(stores ? &totals->stored_sectors : &totals->loaded_sectors) += sectors;
@@ -119,7 +119,8 @@ static void set_instructions(const gs_totals *totals, double warps, gs_work *wor
     work->instructions[GS_PIPE_TENSOR] = rounded(of[GS_MACHINE_TENSOR] / warps);
     work->instructions[GS_PIPE_SHARED] =
         rounded((totals->shared_wavefronts + of[GS_MACHINE_SHUFFLE]) / warps);
-    work->other = rounded((integer - busier + of[GS_MACHINE_OTHER] + of[GS_MACHINE_REPLAY] + of[GS_MACHINE_SHUFFLE]) / warps);
+    work->other = rounded(
+        (integer - busier + of[GS_MACHINE_OTHER] + of[GS_MACHINE_REPLAY] + of[GS_MACHINE_SHUFFLE]) / warps);
 }
 
 gs_work gs_work_of_totals(const gs_count *count, const gs_totals *totals) {
@@ -131,7 +132,7 @@ gs_work gs_work_of_totals(const gs_count *count, const gs_totals *totals) {
                     .round_trips = rounded(totals->l2_trips + totals->dram_trips),
                     .barriers = rounded(totals->barriers),
                     .spill_bytes = rounded(totals->spill_bytes / 2 / threads),
-                    .chain_cycles = rounded(fmax(totals->cycles * T("chain",1), 1)),
+                    .chain_cycles = rounded(fmax(totals->cycles, 1)),
                     .l1_cycles = rounded(totals->l1_cycles / warps),
                     .l2_load_requests = rounded(totals->load_requests / warps),
                     .l2_store_requests = rounded(totals->store_requests / warps),

@@ -89,7 +89,7 @@ static trial in_l2(const prober *state, const char *kernel, uint32_t stride, boo
 }
 
 static void probe_sm(prober *state) {
-    for (uint32_t lines = 1; lines <= GS_WARP_SIZE; lines = lines == 1 ? 9 : 2 * lines - 1)
+    for (uint32_t lines = 1; lines < GS_WARP_SIZE; lines = lines == 1 ? 9 : 2 * lines - 1)
         add(state, "l1_lines", lines,
             interval(state, (trial){.kernel = "l1_loads", .accesses = {.stride = 4 * lines}}));
     for (uint32_t ways = 2; ways <= GS_WARP_SIZE; ways *= 4)

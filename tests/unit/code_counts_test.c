@@ -20,10 +20,11 @@ __attribute__((format(printf, 4, 5))) static const gs_kernel *derive(const char 
     vsnprintf(arguments, sizeof arguments, format, values);
     va_end(values);
     gs_model_free(model);
-    model = compile_format("{device: h100-sxm, program: [{launch: k}], kernels: {k: {grid: %d, block: %d, code: "
-                           "{file: '" GPUSIM_SOURCE_DIR "/tests/fixtures/code/counts.ptx', registers: 32, "
-                           "entry: %s, args: [%s]}}}}",
-                           grid, block, entry, arguments);
+    model =
+        compile_format("{device: h100-sxm, program: [{launch: k}], kernels: {k: {grid: %d, block: %d, code: "
+                       "{file: '" GPUSIM_SOURCE_DIR "/tests/fixtures/code/counts.ptx', registers: 32, "
+                       "entry: %s, args: [%s]}}}}",
+                       grid, block, entry, arguments);
     return model->kernels.items;
 }
 
@@ -52,7 +53,8 @@ static void wavefronts_are_those_of_the_hardware(void **state) {
     for (size_t i = 0; i < GS_COUNT_OF(cases); i++) {
         uint64_t addresses[GS_WARP_SIZE];
         for (int lane = 0; lane < GS_WARP_SIZE; lane++)
-            addresses[lane] = (uint64_t)(lane / cases[i].share % cases[i].wrap) * cases[i].stride * cases[i].bytes;
+            addresses[lane] =
+                (uint64_t)(lane / cases[i].share % cases[i].wrap) * cases[i].stride * cases[i].bytes;
         gs_request request;
         gs_analyse_request(addresses, UINT32_MAX, cases[i].bytes, GS_REQUEST_SHARED_LOAD, &request);
         assert_int_equal(request.wavefronts, cases[i].shared_load);
@@ -94,7 +96,8 @@ static void neighbours_meet_in_l2_and_their_loads_overlap(void **state) {
 
 static void a_table_stays_in_the_cache_that_it_fits(void **state) {
     (void)state;
-    const gs_work *work = &derive("look_up", 65536, 256, MILLIONS(17) ", " MILLIONS(1) ", " KEYS(17e6, 4096))->work;
+    const gs_work *work =
+        &derive("look_up", 65536, 256, MILLIONS(17) ", " MILLIONS(1) ", " KEYS(17e6, 4096))->work;
     assert_true(work->load_bytes < 4.5 && work->round_trips < 1.2);
     work = &derive("look_up", 65536, 256, MILLIONS(17) ", " MILLIONS(1) ", " KEYS(17e6, 1e6))->work;
     assert_near(work->load_bytes, 4 + 32, 0.03);
@@ -111,7 +114,8 @@ static void a_second_pass_finds_what_the_resident_blocks_leave(void **state) {
         double through_l2, through_dram;
     } cases[] = {{2048, 1, 1}, {16384, 2, 2}, {65536, 2, 2}};
     for (size_t i = 0; i < GS_COUNT_OF(cases); i++) {
-        const gs_work *work = &derive("read_twice", 8192, 256, MILLIONS(3) ", " MILLIONS(600) ", %d", cases[i].width)->work;
+        const gs_work *work =
+            &derive("read_twice", 8192, 256, MILLIONS(3) ", " MILLIONS(600) ", %d", cases[i].width)->work;
         double row = cases[i].width * 4 / 256.0;
         assert_near(work->load_bytes, cases[i].through_l2 * row, 0.01);
         assert_near(work->dram_load_bytes, cases[i].through_dram * row, 0.01);
@@ -172,8 +176,10 @@ static void an_array_that_data_indexes_is_in_local_memory(void **state) {
 }
 
 static double time_of(const char *shape, const char *work) {
-    run_log log = run_model(compile_format("{device: h100-sxm, program: [{launch: k}], kernels: {k: {%s, work: {%s}}}}", shape, work),
-                            RUN_SKIPPING);
+    run_log log =
+        run_model(compile_format("{device: h100-sxm, program: [{launch: k}], kernels: {k: {%s, work: {%s}}}}",
+                                 shape, work),
+                  RUN_SKIPPING);
     double time = span_us(&log);
     release_log(&log);
     return time;
@@ -182,9 +188,12 @@ static double time_of(const char *shape, const char *work) {
 static void the_keys_of_work_cost_what_they_describe(void **state) {
     (void)state;
     const char *full = "grid: 16384, block: 256";
-    assert_near(time_of(full, "shared: 64, ilp: 8, bank_conflicts: 8"), 8 * time_of(full, "shared: 64, ilp: 8"), 0.1);
-    assert_near(time_of(full, "fp32: 400, ilp: 4, active_lanes: 8"), time_of(full, "fp32: 1600, ilp: 4"), 1e-6);
-    assert_near(time_of(full, "load_bytes: 64, sectors_per_request: 8"), time_of(full, "load_bytes: 128"), 0.05);
+    assert_near(time_of(full, "shared: 64, ilp: 8, bank_conflicts: 8"),
+                8 * time_of(full, "shared: 64, ilp: 8"), 0.1);
+    assert_near(time_of(full, "fp32: 400, ilp: 4, active_lanes: 8"), time_of(full, "fp32: 1600, ilp: 4"),
+                1e-6);
+    assert_near(time_of(full, "load_bytes: 64, sectors_per_request: 8"), time_of(full, "load_bytes: 128"),
+                0.05);
     // An H100 took 1.45 cycles for each.
     assert_near(time_of(full, "atomics: 1, atomic_addresses: 1"), 16384 * 256 * 1.45 / 1980, 0.07);
     assert_true(time_of(full, "fp32: 100, spill_bytes: 400") > 5 * time_of(full, "fp32: 100"));

@@ -170,24 +170,33 @@ row_time: {value: 3.25us, assumed: as on an H100}
 row_latency: {value: 0.671, assumed: as on an H100}
 softmax_cycles: {value: 0.745, assumed: as on an H100}
 normalisation_cycles: {value: 0.488, assumed: as on an H100}
-l1_reserve: 28KiB
-l1_latency: 33
-l1_request_cycles: 1.05
-l1_line_cycles: 0.235
-bank_conflict_cycles: 1
-constant_cycles: 2
-branch_cycles: 20
-barrier_base_cycles: 12.4
-barrier_warp_cycles: 2
-shared_atomic_cycles: 1
-shared_swap_cycles: 3.4
-atomic_cycles: 1.37
-float_atomic_cycles: 3.48
-l2_interleave: 512
-sm_request_cycles: 1
-sm_load_bytes: 64
-sm_store_bytes: 32
-l2_request_bytes: 58
-partial_store_bytes: 32
-l2_pool_share: 0.53
-dram_random_share: 0.63
+l1_reserve: {value: 20KiB, assumed: as on an H100}
+l1_latency: {value: 32, assumed: as on an H100}
+l1_request_cycles: {value: 1.05, assumed: as on an H100}
+l1_line_cycles: {value: 0.248, assumed: as on an H100}
+bank_conflict_cycles: {value: 1, assumed: as on an H100}
+constant_cycles: {value: 2, assumed: as on an H100}
+branch_cycles: {value: 20, assumed: as on an H100}
+barrier_base_cycles: {value: 12.4, assumed: as on an H100}
+barrier_warp_cycles: {value: 2, assumed: as on an H100}
+shared_atomic_cycles: {value: 1, assumed: as on an H100}
+shared_swap_cycles: {value: 3.4, assumed: as on an H100}
+atomic_cycles: {value: 1.44, assumed: as on an H100}
+float_atomic_cycles: {value: 3.48, assumed: as on an H100}
+l2_interleave: {value: 512, assumed: as on an H100}
+sm_request_cycles: {value: 1, assumed: as on an H100}
+sm_load_bytes: {value: 76, assumed: as on an H100}
+sm_store_bytes: {value: 32, assumed: as on an H100}
+l2_request_bytes: {value: 58, assumed: as on an H100}
+partial_store_bytes: {value: 32, assumed: as on an H100}
+l2_pool_share: {value: 0.53, assumed: as on an H100}
+dram_random_share: {value: 0.63, assumed: as on an H100}
+l1_fill_cycles: {value: 0.7, assumed: fitted to real kernels on an H200}
+access_issue_cycles: {value: 5.2, assumed: as one warp of an H100 took}
+operand_conflict_cycles: {value: 0.25, assumed: fitted to real kernels on an H200}
+real_start_cycles: {value: 150, assumed: fitted to real kernels on an H200}
+trip_overhead_cycles: {value: 20, assumed: fitted to real kernels on an H200}
+real_contention_knee: {value: 0.62, assumed: fitted to real kernels on an H200}
+interference_power: {value: 4.5, assumed: fitted to real kernels on an H200}
+l2_own_share: {value: 0.62, assumed: fitted to real kernels on an H200}
+l2_miss_waste: {value: 0.5, assumed: fitted to real kernels on an H200}
