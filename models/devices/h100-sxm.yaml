@@ -209,7 +209,7 @@ other_latency:
   measured: fp32 chains and short blocks
   interval: [2.294, 2.542]
   residual: 0.032
-barrier_cycles: {value: 37.73, measured: barriers, interval: [30.62, 46.49], residual: 0.076}
+barrier_cycles: {value: 43.77, measured: barriers, interval: [37.53, 51.06], residual: 0.066}
 greedy_issue_share:
   value: 0.8
   assumed: between the kernels that did and did not starve older ones on an H100
@@ -217,9 +217,9 @@ greedy_full_share: {value: 0.95, assumed: nearly all}
 prologue_instructions: {value: 32, assumed: about what an index and a bounds check take}
 drift_items: {value: 8, assumed: an estimate; dram_scatter is fitted with it}
 barrier_fairness:
-  value: 0.8134
+  value: 0.8133
   measured: pairs with barriers
-  interval: [0.6807, 0.972]
+  interval: [0.6804, 0.9721]
   residual: 0.13
 greedy_fairness:
   value: 0.9479
@@ -509,4 +509,34 @@ row_time: {value: 3.25us, assumed: as on an H100}
 row_latency: {value: 0.671, assumed: as on an H100}
 softmax_cycles: {value: 0.745, assumed: as on an H100}
 normalisation_cycles: {value: 0.488, assumed: as on an H100}
+l1_reserve: {value: 20KiB, assumed: as on an H100}
+l1_latency: {value: 32, assumed: as on an H100}
+l1_request_cycles: {value: 1.05, assumed: as on an H100}
+l1_line_cycles: {value: 0.248, assumed: as on an H100}
+bank_conflict_cycles: {value: 1, assumed: as on an H100}
+constant_cycles: {value: 2, assumed: as on an H100}
+branch_cycles: {value: 20, assumed: as on an H100}
+barrier_base_cycles: {value: 12.4, assumed: as on an H100}
+barrier_warp_cycles: {value: 2, assumed: as on an H100}
+shared_atomic_cycles: {value: 1, assumed: as on an H100}
+shared_swap_cycles: {value: 3.4, assumed: as on an H100}
+atomic_cycles: {value: 1.44, assumed: as on an H100}
+float_atomic_cycles: {value: 3.48, assumed: as on an H100}
+l2_interleave: {value: 512, assumed: as on an H100}
+sm_request_cycles: {value: 1, assumed: as on an H100}
+sm_load_bytes: {value: 76, assumed: as on an H100}
+sm_store_bytes: {value: 32, assumed: as on an H100}
+l2_request_bytes: {value: 58, assumed: as on an H100}
+partial_store_bytes: {value: 32, assumed: as on an H100}
+l2_pool_share: {value: 0.53, assumed: as on an H100}
+dram_random_share: {value: 0.63, assumed: as on an H100}
+l1_fill_cycles: {value: 0.7, assumed: fitted to real kernels on an H200}
+access_issue_cycles: {value: 5.2, assumed: as one warp of an H100 took}
+operand_conflict_cycles: {value: 0.25, assumed: fitted to real kernels on an H200}
+real_start_cycles: {value: 150, assumed: fitted to real kernels on an H200}
+trip_overhead_cycles: {value: 20, assumed: fitted to real kernels on an H200}
+real_contention_knee: {value: 0.62, assumed: fitted to real kernels on an H200}
+interference_power: {value: 4.5, assumed: fitted to real kernels on an H200}
+l2_own_share: {value: 0.62, assumed: fitted to real kernels on an H200}
+l2_miss_waste: {value: 0.5, assumed: fitted to real kernels on an H200}
 aliases: [h100, h100-sxm5, NVIDIA H100 SXM5 80GB]

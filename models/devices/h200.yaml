@@ -217,7 +217,7 @@ other_latency:
   measured: fp32 chains and short blocks
   interval: [2.293, 2.55]
   residual: 0.032
-barrier_cycles: {value: 37.85, measured: barriers, interval: [30.55, 46.89], residual: 0.078}
+barrier_cycles: {value: 43.74, measured: barriers, interval: [37.42, 51.12], residual: 0.068}
 greedy_issue_share:
   value: 0.8
   assumed: between the kernels that did and did not starve older ones on an H100
@@ -225,9 +225,9 @@ greedy_full_share: {value: 0.95, assumed: nearly all}
 prologue_instructions: {value: 32, assumed: about what an index and a bounds check take}
 drift_items: {value: 8, assumed: an estimate; dram_scatter is fitted with it}
 barrier_fairness:
-  value: 0.8216
+  value: 0.8215
   measured: pairs with barriers
-  interval: [0.6907, 0.9772]
+  interval: [0.6905, 0.9774]
   residual: 0.13
 greedy_fairness:
   value: 0.9526
@@ -507,3 +507,93 @@ row_time: {value: 3.25us, assumed: as on an H100}
 row_latency: {value: 0.671, assumed: as on an H100}
 softmax_cycles: {value: 0.745, assumed: as on an H100}
 normalisation_cycles: {value: 0.488, assumed: as on an H100}
+l1_reserve: {value: 20KiB, measured: a chase through L1, interval: [20KiB, 22KiB], residual: 0}
+l1_latency: {value: 32.08, measured: a chase through L1, interval: [32.08, 32.08], residual: 0}
+l1_request_cycles:
+  value: 1.041
+  measured: loads that hit L1
+  interval: [1.041, 1.042]
+  residual: 0.00037
+l1_line_cycles:
+  value: 0.2486
+  measured: loads that hit L1
+  interval: [0.2482, 0.249]
+  residual: 0.0018
+bank_conflict_cycles:
+  value: 1.012
+  measured: strided loads from shared memory
+  interval: [1.001, 1.023]
+  residual: 0.017
+constant_cycles:
+  value: 2.006
+  measured: indexed loads from constant memory
+  interval: [2.006, 2.006]
+  residual: 0
+branch_cycles: {value: 20.02, measured: an empty loop, interval: [20.02, 20.02], residual: 0}
+barrier_base_cycles:
+  value: 12.19
+  measured: bare barriers
+  interval: [12.18, 12.19]
+  residual: 0.00045
+barrier_warp_cycles:
+  value: 2.002
+  measured: bare barriers
+  interval: [2.001, 2.002]
+  residual: 2e-05
+shared_atomic_cycles:
+  value: 0.9996
+  measured: atomics on one address
+  interval: [0.9996, 0.9996]
+  residual: 1e-05
+shared_swap_cycles:
+  value: 3.438
+  measured: atomics on one address
+  interval: [3.438, 3.438]
+  residual: 3e-05
+atomic_cycles:
+  value: 1.449
+  measured: atomics on one address
+  interval: [1.449, 1.45]
+  residual: 6e-05
+float_atomic_cycles:
+  value: 3.475
+  measured: atomics on one address
+  interval: [3.475, 3.475]
+  residual: 1e-05
+l2_interleave: {value: 512, assumed: as on an H100}
+sm_request_cycles:
+  value: 1.003
+  measured: one SM and L2
+  interval: [1.003, 1.003]
+  residual: 6e-05
+sm_load_bytes: {value: 76.07, measured: one SM and L2, interval: [75.6, 76.55], residual: 0.0039}
+sm_store_bytes: {value: 31.76, measured: one SM and L2, interval: [31.75, 31.76], residual: 8e-05}
+l2_request_bytes:
+  value: 56.55
+  measured: strided loads from L2
+  interval: [56.22, 56.88]
+  residual: 0.0037
+partial_store_bytes:
+  value: 30.35
+  measured: strided stores to L2
+  interval: [29.62, 31.07]
+  residual: 0.015
+l2_pool_share:
+  value: 0.5561
+  measured: scattered loads
+  interval: [0.5527, 0.5596]
+  residual: 0.0039
+dram_random_share:
+  value: 0.5405
+  measured: scattered loads
+  interval: [0.5371, 0.5439]
+  residual: 0.004
+l1_fill_cycles: {value: 0.7, assumed: fitted to real kernels on an H200}
+access_issue_cycles: {value: 5.2, assumed: as one warp of an H100 took}
+operand_conflict_cycles: {value: 0.25, assumed: fitted to real kernels on an H200}
+real_start_cycles: {value: 150, assumed: fitted to real kernels on an H200}
+trip_overhead_cycles: {value: 20, assumed: fitted to real kernels on an H200}
+real_contention_knee: {value: 0.62, assumed: fitted to real kernels on an H200}
+interference_power: {value: 4.5, assumed: fitted to real kernels on an H200}
+l2_own_share: {value: 0.62, assumed: fitted to real kernels on an H200}
+l2_miss_waste: {value: 0.5, assumed: fitted to real kernels on an H200}
