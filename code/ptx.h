@@ -124,7 +124,8 @@ typedef struct gs_ptx_basic_block {
 
 typedef enum gs_ptx_change {
     GS_PTX_FIXED_STEP,
-    GS_PTX_ACCUMULATES, // by steps that a branch or an inner loop decides
+    GS_PTX_ACCUMULATES, // by steps that are likely but not sure to be fixed, as where an inner loop makes
+                        // them
     GS_PTX_IRREGULAR,
 } gs_ptx_change;
 

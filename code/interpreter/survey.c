@@ -6,6 +6,7 @@
 #define FARTHEST (INT64_C(1) << 60)
 // A loop whose branches keep changing is surveyed this often. After that only its end counts.
 #define MOST_THOROUGH_SURVEYS 8
+#define FEWEST_TRIPS_PER_WRAP 4096
 
 // The row after the watched ones has these in its first lanes.
 enum {
@@ -82,7 +83,11 @@ static int64_t trips_until_change(const gs_trip *trip, int test, int lane) {
     for (gs_int128 trips = GS_MAX(crossing, 1); trips <= crossing + 1 && trips < wrap; trips++)
         if (holds(watched->comparison, difference + trips * step) != holds(watched->comparison, difference))
             return (int64_t)trips;
-    return watched->ends_loop ? (int64_t)wrap : FARTHEST;
+    // A check of a range wraps around once, but a hash does so all the time.
+    gs_int128 pace = GS_MAX(GS_MAX(left.step, -left.step), GS_MAX(right.step, -right.step));
+    return watched->ends_loop || pace * FEWEST_TRIPS_PER_WRAP < loop_of(trip)->watched[2 * (size_t)test].mask
+               ? (int64_t)wrap
+               : FARTHEST;
 }
 
 int64_t gs_find_horizon(const gs_trip *trip) {

@@ -18,7 +18,7 @@ typedef enum form_kind {
 typedef struct form {
     form_kind kind;
     int root;
-    bool uncertain;     // of an offset: a branch or an inner loop decides it
+    bool uncertain;     // a branch or an inner loop decides an offset, or a linear value may wrap at 16 bits
     bool constant_step; // and of something fixed, that it is an immediate
     bool timed;         // it follows the clock
 } form;
@@ -83,6 +83,7 @@ static form add_forms(form left, form right) {
     if (left.kind != LINEAR || right.kind == LINEAR)
         left.constant_step &= right.constant_step;
     left.timed |= right.timed;
+    left.uncertain |= right.uncertain;
     return left;
 }
 
@@ -95,14 +96,20 @@ static form multiply_forms(form left, form right) {
     return left;
 }
 
+static form converted_form(const gs_ptx_instruction *instruction, form source) {
+    bool is_short = strstr(instruction->mnemonic, "16") != NULL;
+    source.uncertain |= is_short;
+    return strchr(instruction->mnemonic, '8') || (is_short && source.kind != LINEAR) ? varying : source;
+}
+
 static form arithmetic_form(const gs_ptx_instruction *instruction, const form *in) {
     int count = instruction->source_count;
     if (!is_on_integers(instruction) || instruction->destination_count != 1 || gs_ptx_has(instruction, "hi"))
         return varying;
-    bool narrow = strstr(instruction->mnemonic, "8") || strstr(instruction->mnemonic, "16");
-    if (count == 1 && (gs_ptx_is(instruction, "mov") || gs_ptx_is(instruction, "cvta") ||
-                       (gs_ptx_is(instruction, "cvt") && !narrow)))
+    if (count == 1 && (gs_ptx_is(instruction, "mov") || gs_ptx_is(instruction, "cvta")))
         return in[0];
+    if (count == 1 && gs_ptx_is(instruction, "cvt"))
+        return converted_form(instruction, in[0]);
     if (count == 1 && (gs_ptx_is(instruction, "neg") || gs_ptx_is(instruction, "not")))
         return in[0].kind == LINEAR ? in[0] : varying;
     if (count == 2 &&
@@ -230,9 +237,9 @@ static void classify_carried(search *s) {
     gs_free(starts);
     follow_trip(s);
     for (int i = 0; i < count; i++) {
-        form_kind kind = form_of_register(s, carried[i].index).kind;
-        if (kind == FIXED || kind == LINEAR)
-            carried[i].change = GS_PTX_FIXED_STEP;
+        form last = form_of_register(s, carried[i].index);
+        if (last.kind == FIXED || last.kind == LINEAR)
+            carried[i].change = last.uncertain ? GS_PTX_ACCUMULATES : GS_PTX_FIXED_STEP;
     }
 }
 

@@ -71,6 +71,20 @@ KERNEL(patterned) {
     }
 }
 
+KERNEL(edges) {
+#pragma unroll 1
+    for (short i = 0; i < n; i++)
+        if (i < 10 || i > n - 10)
+            out[i] = 1;
+}
+
+KERNEL(outside_range) {
+#pragma unroll 1
+    for (int i = n; i > 0; i--)
+        if ((unsigned)(i - 100) >= n - 200)
+            out[i] = 1;
+}
+
 // Brought forward as if they had fixed steps, `slot` would leave its array, and `back` would not keep up with
 // `i`.
 KERNEL(irregular) {

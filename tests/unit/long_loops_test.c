@@ -46,9 +46,10 @@ static void weighted_totals_are_those_of_the_whole_run(void **state) {
         int threads, number;
         double tolerance;
     } cases[] = {
-        {"strided", 96, 200003, 1e-9}, {"countdown", 33, 41, 1e-9},    {"tiled", 128, 70001, 1e-9},
-        {"shrinking", 96, 3001, 1e-9}, {"square", 32, 131, 1e-9},      {"triangle", 32, 230, 0.02},
-        {"ragged", 64, 600, 1e-9},     {"patterned", 32, 9999, 0.005}, {"irregular", 32, 5000, 1e-9}};
+        {"strided", 96, 200003, 1e-9}, {"countdown", 33, 41, 1e-9},      {"tiled", 128, 70001, 1e-9},
+        {"shrinking", 96, 3001, 1e-9}, {"square", 32, 131, 1e-9},        {"triangle", 32, 230, 0.02},
+        {"ragged", 64, 600, 1e-9},     {"patterned", 32, 9999, 0.005},   {"irregular", 32, 5000, 1e-9},
+        {"edges", 32, 9000, 1e-9},     {"outside_range", 32, 9000, 1e-9}};
     for (size_t i = 0; i < GS_COUNT_OF(cases); i++) {
         test_launch launch =
             with_uniform_input(launch_of(cases[i].entry, cases[i].threads, cases[i].number), 8);
