@@ -139,6 +139,7 @@ typedef struct gs_code_parameters {
     double l1_fill_cycles, access_issue_cycles, operand_conflict_cycles, real_start_cycles,
         trip_overhead_cycles;
     double real_contention_knee, interference_power, l2_own_share, l2_miss_waste;
+    double block_drift, lost_overlap_share;
 } gs_code_parameters;
 
 typedef struct gs_device {

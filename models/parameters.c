@@ -422,6 +422,10 @@ const gs_parameter gs_parameters[] = {
               "data up to this share of L2 stays in it if the same SMs read it again"),
     PARAMETER("l2_miss_waste", CODE, code.l2_miss_waste, DOUBLE, NUMBER, 0, 10,
               "the share by which a miss raises what a request wastes of L2"),
+    PARAMETER("block_drift", CODE, code.block_drift, DOUBLE, NUMBER, 0, 1,
+              "the share of their lives by which neighbouring blocks drift apart"),
+    PARAMETER("lost_overlap_share", CODE, code.lost_overlap_share, DOUBLE, NUMBER, 0, 1,
+              "of the data that such blocks share, what is fetched again once L2 has lost it"),
 };
 const int gs_parameter_count = GS_COUNT_OF(gs_parameters);
 _Static_assert(GS_COUNT_OF(gs_parameters) <= GS_MAX_PARAMETERS, "raise GS_MAX_PARAMETERS");

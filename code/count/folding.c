@@ -161,6 +161,11 @@ static void fold_access(gs_machine_code *code, int index, int end) {
     // A constant at a fixed address is an operand, or one half of a uniform load.
     if (access->space == GS_PTX_CONSTANT && is_constant(code, access->sources))
         replace(code, index, GS_MACHINE_OTHER, 0.5F);
+    // A call's arguments and results are in registers, and about half of them in the right ones.
+    else if (access->space == GS_PTX_PARAMETER &&
+             (access->access == GS_PTX_STORE ||
+              !strstr(access->sources->name ? access->sources->name : "", "_param_")))
+        replace(code, index, GS_MACHINE_EITHER, 0.5F);
     else if (can_merge(code, index))
         merge_accesses(code, index, end);
 }

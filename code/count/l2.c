@@ -5,6 +5,7 @@
 #include "models/cost.h"
 
 enum {
+    NEIGHBOURS = 8,  // blocks, at most, that share data because they are side by side
     FEW_OVERLAPS = 8 // between sampled blocks: fewer than these prove nothing by their absence
 };
 #define FAR_FEWER 0.3 // times the overlaps of an even spread: the blocks keep to their own parts of a buffer
@@ -218,6 +219,19 @@ static void add_lost_reuse(const estimate *state, int index, gs_buffer_misses *b
             (buffer->scattered * before + (1 - whole) * (loads + stores)) / (before + loads + stores);
 }
 
+// Blocks that run for long drift apart, so L2 loses a part of what neighbours share.
+static void add_lost_overlap(const estimate *state, int index, gs_buffer_misses *buffer) {
+    const gs_code_parameters *parameters = &state->counter->device->code;
+    const gs_buffer_use *loads = &state->counter->buffers[index].loads;
+    double summed = launch_bytes(state, loads->fetched_sectors * state->per_block), wave = 0;
+    if (summed > NEIGHBOURS * buffer->loaded)
+        return;
+    for (int i = 0; i < state->counter->buffer_count; i++)
+        wave += bytes_touched(state, main_use(state, i), state->residence->wave);
+    buffer->dram_loads += parameters->lost_overlap_share * (summed - buffer->loaded) *
+                          lost_in_l2(state, parameters->block_drift * wave, true);
+}
+
 // A sector that is stored only in part must be read, unless it has been already.
 static void add_fills(const estimate *state, int index, gs_buffer_misses *buffer) {
     const gs_buffer_uses *uses = &state->counter->buffers[index];
@@ -247,6 +261,7 @@ static void estimate_dram(estimate *state) {
             buffer->dram_stores = fmax(buffer->dram_stores, buffer->stored > 0 ? missed : 0);
         } else {
             add_lost_reuse(state, i, buffer);
+            add_lost_overlap(state, i, buffer);
         }
         if (is_read_by_all(state, i))
             buffer->dram_loads += lost_in_l2(state, read_by_all, false) *

@@ -6,8 +6,9 @@
 enum {
     LOOKAHEAD = 192,     // instructions by which one may be moved up
     PLANNED_MISS = 400,  // cycles that the order allows for a load
-    SPARE_REGISTERS = 8, // for addresses and partial results
-    LEAST_WINDOW = 4,    // registers that loads in flight may always have
+    FREE_OF_COST = 32,   // registers: ptxas does not save below these, since they allow full occupancy
+    SPARE_REGISTERS = 6, // that values of other regions and of longer sequences take
+    LEAST_WINDOW = 6,    // registers that a region may always have
     RECENT_STORES = 32,
 };
 // Of its instructions' latencies in a row, what a sequence takes. The halves of 64-bit values overlap more.
@@ -20,8 +21,9 @@ typedef struct node {
     int first_input, input_count;
     int after; // a node that must be issued first, or GS_PTX_NONE
     float issue, latency, height, ready;
-    int words; // the registers that a load holds until its first use
-    bool misses, issued, used;
+    int words; // the registers that its results hold until their last use
+    int users; // that are not issued yet
+    bool misses, issued;
 } node;
 
 typedef struct scheduler {
@@ -90,6 +92,8 @@ static void add_input(scheduler *state, node *made, int source) {
         GS_PUSH(state->inputs, *writer > 0 ? *writer - 1 : -1 - code->slot_of_register[source]);
         made->input_count++;
     }
+    if (*writer > 0)
+        state->nodes.items[*writer - 1].users++;
     if (*writer)
         return;
     *writer = -1;
@@ -139,6 +143,24 @@ static void order_access(scheduler *state, node *made) {
     }
 }
 
+// A value that a loop carries has its register already, and one that is the same in all lanes has a uniform
+// one.
+static int words_of(const scheduler *state, int index) {
+    const gs_machine_code *code = state->code;
+    const gs_ptx_instruction *instruction = &state->instructions[index];
+    if (instruction->access == GS_PTX_LOAD && code->instructions[index].bytes > instruction->bytes)
+        return code->instructions[index].bytes / 4;
+    int bits = 0;
+    for (int i = 0; i < instruction->result_count; i++) {
+        const gs_register_facts *result = &code->facts[instruction->results[i]];
+        if (result->definition >= 0 && result->origins)
+            bits += code->module->register_bits.items[instruction->results[i]];
+    }
+    // A fragment of halves is written twice over in PTX.
+    return gs_ptx_is(instruction, "wmma.load") && gs_ptx_has(instruction, "f16") ? bits / 64
+                                                                                 : (bits + 16) / 32;
+}
+
 static void add_node(scheduler *state, int index, int trip) {
     const gs_machine_code *code = state->code;
     const gs_ptx_instruction *instruction = &state->instructions[index];
@@ -155,12 +177,11 @@ static void add_node(scheduler *state, int index, int trip) {
     if (leader != index) {
         GS_PUSH(state->inputs, (int)state->nodes.count - (index - leader));
         made.input_count++;
+        state->nodes.items[(int)state->nodes.count - (index - leader)].users++;
     }
     order_access(state, &made);
     made.misses = gs_reaches_l2(instruction) && gs_returns_data(code, instruction);
-    made.words = made.misses ? GS_MAX(instruction->bytes / 4, 1) : 0;
-    if (made.misses && gs_instruction_is(instruction, "wmma"))
-        made.words = instruction->result_count / 2;
+    made.words = words_of(state, index);
     for (int i = 0; i < instruction->result_count; i++)
         state->writer[instruction->results[i]] = (int)state->nodes.count + 1;
     GS_PUSH(state->nodes, made);
@@ -199,20 +220,34 @@ static float earliest_start(const scheduler *state, const node *user, float now)
     return now;
 }
 
-// The one that can start first, and of those the one with the most behind it.
+// The registers that it takes, less those that it is the last to need.
+static int growth_of(const scheduler *state, const node *user) {
+    int growth = user->users ? user->words : 0;
+    const int *inputs = &state->inputs.items[user->first_input];
+    for (int i = 0; i < user->input_count; i++) {
+        int left = inputs[i] >= 0 ? state->nodes.items[inputs[i]].users : 0;
+        for (int same = 0; same <= i; same++)
+            left -= inputs[same] == inputs[i];
+        growth -= inputs[i] >= 0 && !left ? state->nodes.items[inputs[i]].words : 0;
+    }
+    return growth;
+}
+
+// Of those for which there are registers, the one that can start first, and then the one with the most behind
+// it.
 static node *next_node(scheduler *state, node *oldest, float now, int free_words) {
     node *end = state->nodes.items + state->nodes.count - 1; // what ends a region stays last
     node *best = oldest;
-    float best_start = earliest_start(state, oldest, now);
-    if (oldest->words > free_words)
-        best_start = fmaxf(best_start, now + 2 * PLANNED_MISS);
+    float best_start = INFINITY;
     for (node *other = oldest; other < end && other < oldest + LOOKAHEAD; other++) {
         if (other->issued)
             continue;
         if (state->code->instructions[other->instruction].sequence.branches)
             break;
-        float start = other->words > free_words ? INFINITY : earliest_start(state, other, now);
-        if (start < best_start || (start == best_start && other->height > best->height)) {
+        float start = earliest_start(state, other, now);
+        if ((start < best_start ||
+             (start == best_start && start < INFINITY && other->height > best->height)) &&
+            growth_of(state, other) <= GS_MAX(free_words, 0)) {
             best = other;
             best_start = start;
         }
@@ -222,24 +257,21 @@ static node *next_node(scheduler *state, node *oldest, float now, int free_words
 
 static void choose_order(scheduler *state) {
     node *nodes = state->nodes.items, *oldest = nodes;
-    int free_words = GS_MAX(state->code->registers - state->held_words - SPARE_REGISTERS, LEAST_WINDOW);
+    int free_words = GS_MAX(
+        GS_MAX(state->code->registers, FREE_OF_COST) - state->held_words - SPARE_REGISTERS, LEAST_WINDOW);
     float now = 0;
     while (state->order.count < state->nodes.count) {
         while (oldest->issued)
             oldest++;
-        node *next = next_node(state, oldest, now, GS_MAX(free_words, 0));
+        node *next = next_node(state, oldest, now, free_words);
         now = earliest_start(state, next, now);
         next->issued = true;
         next->ready = now + planned_latency(next);
         now += next->issue;
-        free_words -= next->words;
-        for (int i = 0; i < next->input_count; i++) {
-            int input = state->inputs.items[next->first_input + i];
-            if (input >= 0 && !nodes[input].used) {
-                nodes[input].used = true;
-                free_words += nodes[input].words;
-            }
-        }
+        free_words -= growth_of(state, next);
+        for (int i = 0; i < next->input_count; i++)
+            if (state->inputs.items[next->first_input + i] >= 0)
+                nodes[state->inputs.items[next->first_input + i]].users--;
         GS_PUSH(state->order, (int)(next - nodes));
     }
 }
