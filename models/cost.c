@@ -168,15 +168,22 @@ static void add_dram_bytes(const gs_device *device, const gs_demand *demand, int
         cost->dram_share = (cost->loads[GS_DRAM] + cost->stores[GS_DRAM]) / (lanes * bytes);
 }
 
+// A cold launch moves its whole footprint at least, also where the counts are of a warm one.
 static void add_counted_dram_bytes(const gs_device *device, const gs_demand *demand, gs_cost *cost) {
     const gs_work *work = &demand->work;
     double lanes = demand->shape.threads / warps_of(demand),
            bytes = work->dram_load_bytes + work->dram_store_bytes;
     cost->loads[GS_DRAM] = lanes * work->dram_load_bytes;
     cost->stores[GS_DRAM] = lanes * work->dram_store_bytes;
-    cost->dram_share = fmin(work->round_trips > 0 ? work->dram_round_trips / work->round_trips
-                                                  : bytes / fmax(work->load_bytes + work->store_bytes, 1e-9),
-                            1);
+    double lacking = demand->cold ? lanes * fmax(demand->footprint / fmax(demand->items, 1) - bytes, 0) : 0;
+    double through_l2 = fmax(cost->loads[GS_L2] + cost->stores[GS_L2], 1e-9);
+    cost->loads[GS_DRAM] += lacking * cost->loads[GS_L2] / through_l2;
+    cost->stores[GS_DRAM] += lacking * cost->stores[GS_L2] / through_l2;
+    cost->dram_share =
+        fmin(lacking / through_l2 + (work->round_trips > 0
+                                         ? work->dram_round_trips / work->round_trips
+                                         : bytes / fmax(work->load_bytes + work->store_bytes, 1e-9)),
+             1);
     if (bytes > 0)
         cost->waste[GS_DRAM] =
             fmin(work->scattered_bytes / bytes, 1) * (1 / device->code.dram_random_share - 1);

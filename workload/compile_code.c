@@ -73,6 +73,9 @@ static bool read_shape(gs_code_reader *reader, gs_kernel_keys keys, gs_partition
             reader->error, keys.of[GS_KEY_SHARED_MEMORY]->place,
             "static shared memory comes from the code; give the dynamic part as 'dynamic_shared' "
             "in 'code'");
+    if (keys.of[GS_KEY_FOOTPRINT])
+        return gs_fail_at(reader->error, keys.of[GS_KEY_FOOTPRINT]->place,
+                          "the footprint comes from the code and its arguments; remove it, or change those");
     gs_document made = {0};
     gs_node *map = gs_add_map(&made, NULL, NULL);
     map->place = reader->map->place;
@@ -243,7 +246,7 @@ static bool derive(gs_code_reader *reader, gs_partition sms, gs_kernel *kernel) 
     kernel->code = code;
     kernel->work = derived->work;
     kernel->block_weights = derived->block_weights;
-    kernel->footprint = kernel->footprint > 0 ? kernel->footprint : derived->footprint;
+    kernel->footprint = derived->footprint;
     return true;
 }
 

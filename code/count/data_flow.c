@@ -7,7 +7,7 @@ enum {
     MOST_ROUNDS = 12 // each carries facts once round the loops
 };
 
-bool gs_instruction_is(const gs_ptx_instruction *instruction, const char *start) {
+bool gs_mnemonic_begins(const gs_ptx_instruction *instruction, const char *start) {
     return !strncmp(instruction->mnemonic, start, strlen(start));
 }
 
@@ -33,21 +33,21 @@ static int zero_bits_of_result(const gs_register_facts *facts, const gs_ptx_inst
         bits[i] = gs_zero_bits_of(facts, &instruction->sources[i]);
     if (instruction->result_count != 1 || instruction->access || strstr(instruction->mnemonic, ".f"))
         return 0;
-    if (gs_instruction_is(instruction, "mov.") || gs_instruction_is(instruction, "cvt"))
+    if (gs_mnemonic_begins(instruction, "mov.") || gs_mnemonic_begins(instruction, "cvt"))
         return bits[0];
-    if (gs_instruction_is(instruction, "shl.") && instruction->source_count == 2)
+    if (gs_mnemonic_begins(instruction, "shl.") && instruction->source_count == 2)
         return bits[0] + (instruction->sources[1].kind == GS_PTX_IMMEDIATE
                               ? (int)GS_MIN(instruction->sources[1].value, MOST_ZERO_BITS)
                               : 0);
-    if (gs_instruction_is(instruction, "mul.lo") || gs_instruction_is(instruction, "mul.wide"))
+    if (gs_mnemonic_begins(instruction, "mul.lo") || gs_mnemonic_begins(instruction, "mul.wide"))
         return bits[0] + bits[1];
-    if (gs_instruction_is(instruction, "mad.lo") || gs_instruction_is(instruction, "mad.wide"))
+    if (gs_mnemonic_begins(instruction, "mad.lo") || gs_mnemonic_begins(instruction, "mad.wide"))
         return GS_MIN(bits[0] + bits[1], bits[2]);
-    if (gs_instruction_is(instruction, "and."))
+    if (gs_mnemonic_begins(instruction, "and."))
         return GS_MAX(bits[0], bits[1]);
     static const char *const keeping[] = {"add.", "sub.", "or.", "xor.", "selp."};
     for (size_t i = 0; i < GS_COUNT_OF(keeping); i++)
-        if (gs_instruction_is(instruction, keeping[i]))
+        if (gs_mnemonic_begins(instruction, keeping[i]))
             return GS_MIN(bits[0], bits[1]);
     return 0;
 }
@@ -60,7 +60,7 @@ static int origins_of_result(const gs_register_facts *facts, const gs_ptx_instru
 }
 
 static void count_uses(const gs_ptx_instruction *instruction, int index, gs_register_facts *facts) {
-    bool adds = gs_instruction_is(instruction, "add.s") || gs_instruction_is(instruction, "add.u");
+    bool adds = gs_mnemonic_begins(instruction, "add.s") || gs_mnemonic_begins(instruction, "add.u");
     for (int i = 0; i < instruction->source_count; i++) {
         if (instruction->sources[i].kind != GS_PTX_REGISTER)
             continue;

@@ -28,5 +28,5 @@ gs_register_facts *gs_analyse_data_flow(const gs_ptx_module *module);
 int gs_origins_of(const gs_register_facts *facts, const gs_ptx_operand *operand);
 int gs_zero_bits_of(const gs_register_facts *facts, const gs_ptx_operand *operand);
 
-// Whether its mnemonic begins so.
-bool gs_instruction_is(const gs_ptx_instruction *instruction, const char *start);
+// Unlike gs_ptx_is, it may end within a part: "add.s" stands for all signed additions.
+bool gs_mnemonic_begins(const gs_ptx_instruction *instruction, const char *start);

@@ -22,7 +22,7 @@ static bool is_empty(const gs_machine_code *code, int index) {
 }
 
 static bool is_any(const gs_ptx_instruction *instruction, const char *const *starts) {
-    while (*starts && !gs_instruction_is(instruction, *starts))
+    while (*starts && !gs_mnemonic_begins(instruction, *starts))
         starts++;
     return *starts;
 }
@@ -36,14 +36,14 @@ static const gs_ptx_instruction *definition_of(const gs_machine_code *code, cons
 
 static bool is_constant(const gs_machine_code *code, const gs_ptx_operand *operand) {
     const gs_ptx_instruction *definition = definition_of(code, operand);
-    if (definition && gs_instruction_is(definition, "mov.") && definition->source_count == 1)
+    if (definition && gs_mnemonic_begins(definition, "mov.") && definition->source_count == 1)
         operand = definition->sources;
     return operand->kind == GS_PTX_IMMEDIATE || operand->kind == GS_PTX_SYMBOL;
 }
 
 static void fold_move(gs_machine_code *code, int index) {
     const gs_ptx_instruction *move = at(code, index);
-    bool halves = gs_instruction_is(move, "mov.b32");
+    bool halves = gs_mnemonic_begins(move, "mov.b32");
     if (move->source_count != 1 || move->result_count != 1)
         replace(code, index, GS_MACHINE_ALU, halves && move->source_count > 1 ? 0.5F : 0);
     else if (move->sources[0].kind == GS_PTX_SPECIAL)
@@ -98,8 +98,7 @@ static void charge_scaled_addition(gs_machine_code *code, int index) {
         if (!scaling || !is_empty(code, (int)(scaling - at(code, 0))))
             continue;
         if (IS_ANY(scaling, "mul.wide"))
-            code->instructions[index].sequence =
-                gs_machine_sequence_of(code->device, scaling->mnemonic, false);
+            code->instructions[index].sequence = gs_machine_sequence_of(code->device, scaling);
         else if (IS_ANY(scaling, "mul.lo"))
             replace(code, index, GS_MACHINE_IMAD, 1);
         else if (IS_ANY(scaling, "shl.b32"))
@@ -216,11 +215,11 @@ void gs_fold_instructions(gs_machine_code *code) {
             const gs_ptx_instruction *instruction = at(code, i);
             if (instruction->access && instruction->source_count)
                 fold_access(code, i, end);
-            else if (gs_instruction_is(instruction, "mov.") && !gs_instruction_is(instruction, "mov.pred"))
+            else if (gs_mnemonic_begins(instruction, "mov.") && !gs_mnemonic_begins(instruction, "mov.pred"))
                 fold_move(code, i);
             else if (instruction->result_count == 1)
                 fold_arithmetic(code, i, has_joined);
-            if (gs_instruction_is(instruction, "add.s"))
+            if (gs_mnemonic_begins(instruction, "add.s"))
                 charge_scaled_addition(code, i);
             else
                 charge_operands(code, i);

@@ -3,9 +3,9 @@
 #include "base/map.h"
 
 static bool bypasses_l1(const gs_ptx_instruction *instruction) {
-    static const char *const words[] = {"cg", "cv", "volatile", "relaxed", "acquire", "no_allocate"};
+    static const char *const words[] = {"cg", "cv", "volatile", "relaxed", "acquire"};
     for (size_t i = 0; i < GS_COUNT_OF(words); i++)
-        if (gs_mnemonic_has(instruction->mnemonic, words[i]))
+        if (gs_ptx_has(instruction, words[i]))
             return true;
     return instruction->access == GS_PTX_ATOMIC;
 }
@@ -15,14 +15,13 @@ static void translate(gs_machine_code *code) {
     gs_map first_with[2] = {{0}}; // by whether the last operand is an immediate
     for (int i = 0; i < (int)code->module->instructions.count; i++) {
         const gs_ptx_instruction *instruction = &code->module->instructions.items[i];
-        bool constant = instruction->source_count &&
-                        instruction->sources[instruction->source_count - 1].kind == GS_PTX_IMMEDIATE;
+        bool constant = gs_ends_with_immediate(instruction);
         int64_t *first =
             gs_map_slot(&first_with[constant], instruction->mnemonic, strlen(instruction->mnemonic));
         gs_machine_instruction *made = &code->instructions[i];
         if (*first == GS_ABSENT) {
             *first = i;
-            made->sequence = gs_machine_sequence_of(code->device, instruction->mnemonic, constant);
+            made->sequence = gs_machine_sequence_of(code->device, instruction);
             made->bypasses_l1 = instruction->access && bypasses_l1(instruction);
         } else {
             *made = code->instructions[*first];

@@ -66,6 +66,7 @@ static const row rows[] = {
     {"copysign.* min.*f32 max.*f32 setp.*f32 set.*f32 selp.* slct.* testp.*", {ALU = 1}, false},
     {"*.f64", {FP64 = 1}, false},
     {"*.f32", {FP32 = 1}, false},
+    {"*.f32x2", {FP32 = 2, OTHER = -1}, false},
     {"*f16 *f16x2", {FP16 = 1}, false},
 
     {"mul.hi.?64 mad.hi.?64", {IMAD = 5, EITHER = 3}, false},
@@ -89,14 +90,6 @@ static const row constant_rows[] = {
     {"div.[su]* rem.[su]*", {IMAD = 1, ALU = 2}, false},
 };
 // clang-format on
-
-bool gs_mnemonic_has(const char *mnemonic, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = mnemonic; (at = strstr(at, word)); at++)
-        if ((at == mnemonic || at[-1] == '.') && (!at[length] || at[length] == '.' || at[length] == ':'))
-            return true;
-    return false;
-}
 
 static const row *find_row(const row *table, size_t count, const char *mnemonic) {
     for (const row *entry = table; entry < table + count; entry++)
@@ -123,15 +116,16 @@ static double size_of_product(const char *mnemonic) {
     return size;
 }
 
-static gs_machine_sequence matrix_product(const gs_device *device, const char *mnemonic) {
+static gs_machine_sequence matrix_product(const gs_device *device, const gs_ptx_instruction *instruction) {
+    const char *mnemonic = instruction->mnemonic;
     // Hopper converts 8-bit floats for mma, so those count as 16-bit ones do.
-    bool doubles = gs_mnemonic_has(mnemonic, "f64");
+    bool doubles = gs_ptx_has(instruction, "f64");
     bool native_bytes = device->compute_capability != 9 && strstr(mnemonic, ".e");
-    gs_flop_type type = doubles                             ? GS_FLOP_FP64_TENSOR
-                        : gs_mnemonic_has(mnemonic, "tf32") ? GS_FLOP_TF32
-                        : gs_mnemonic_has(mnemonic, "s32")  ? GS_FLOP_INT8
-                        : native_bytes                      ? GS_FLOP_FP8
-                                                            : GS_FLOP_BF16;
+    gs_flop_type type = doubles                           ? GS_FLOP_FP64_TENSOR
+                        : gs_ptx_has(instruction, "tf32") ? GS_FLOP_TF32
+                        : gs_ptx_has(instruction, "s32")  ? GS_FLOP_INT8
+                        : native_bytes                    ? GS_FLOP_FP8
+                                                          : GS_FLOP_BF16;
     double size = size_of_product(mnemonic), peak = device->peak_flops[type];
     double units = peak > 0 ? size * device->peak_flops[GS_FLOP_BF16] / peak : size;
     if (doubles && peak > 0) {
@@ -142,12 +136,13 @@ static gs_machine_sequence matrix_product(const gs_device *device, const char *m
     return (gs_machine_sequence){.mix.of[GS_MACHINE_TENSOR] = (float)units};
 }
 
-gs_machine_sequence gs_machine_sequence_of(const gs_device *device, const char *mnemonic,
-                                           bool constant_operand) {
-    if (gs_mnemonic_has(mnemonic, "mma"))
-        return matrix_product(device, mnemonic);
-    const row *found =
-        constant_operand ? find_row(constant_rows, GS_COUNT_OF(constant_rows), mnemonic) : NULL;
+gs_machine_sequence gs_machine_sequence_of(const gs_device *device, const gs_ptx_instruction *instruction) {
+    if (gs_ptx_is(instruction, "mma") || gs_ptx_is(instruction, "wmma.mma"))
+        return matrix_product(device, instruction);
+    const char *mnemonic = instruction->mnemonic;
+    const row *found = gs_ends_with_immediate(instruction)
+                           ? find_row(constant_rows, GS_COUNT_OF(constant_rows), mnemonic)
+                           : NULL;
     found = found ? found : find_row(rows, GS_COUNT_OF(rows), mnemonic);
     gs_machine_sequence sequence = {.branches = found->branches};
     memcpy(sequence.mix.of, found->counts, sizeof found->counts);

@@ -1,6 +1,7 @@
 // What ptxas makes of each PTX instruction on its own, for Turing and later.
 #pragma once
 
+#include "code/ptx.h"
 #include "models/device.h"
 
 typedef enum gs_machine_pipe {
@@ -27,12 +28,13 @@ typedef struct gs_machine_sequence {
     bool branches; // to a slow path, so nothing is moved across it
 } gs_machine_sequence;
 
-// `constant_operand` says that its last operand is an immediate.
-gs_machine_sequence gs_machine_sequence_of(const gs_device *device, const char *mnemonic,
-                                           bool constant_operand);
+static inline bool gs_ends_with_immediate(const gs_ptx_instruction *instruction) {
+    return instruction->source_count &&
+           instruction->sources[instruction->source_count - 1].kind == GS_PTX_IMMEDIATE;
+}
 
-// Whether the mnemonic has this word between its dots, as "ld.global.nc.f32" has "nc" and "ld".
-bool gs_mnemonic_has(const char *mnemonic, const char *word);
+// It goes by the mnemonic, and by gs_ends_with_immediate.
+gs_machine_sequence gs_machine_sequence_of(const gs_device *device, const gs_ptx_instruction *instruction);
 
 static inline void gs_add_mix(gs_instruction_mix *sum, const gs_instruction_mix *mix, float times) {
     for (int pipe = 0; pipe < GS_MACHINE_PIPE_COUNT; pipe++)

@@ -19,7 +19,7 @@ static int last_of(const gs_ptx_basic_block *block) {
 }
 
 static bool ends_with(const gs_machine_code *code, const gs_ptx_basic_block *block, const char *start) {
-    return block->count && gs_instruction_is(&code->module->instructions.items[last_of(block)], start);
+    return block->count && gs_mnemonic_begins(&code->module->instructions.items[last_of(block)], start);
 }
 
 static bool ends_with_branch(const gs_machine_code *code, const gs_ptx_basic_block *block, bool conditional) {
@@ -74,12 +74,12 @@ static int extend(const gs_machine_code *code, const int *predecessors, int last
 static bool mark_trip_counting(gs_machine_code *code, const gs_ptx_basic_block *block) {
     const gs_ptx_instruction *instructions = code->module->instructions.items;
     int comparison = code->facts[instructions[last_of(block)].guard].definition;
-    if (comparison < block->first || !gs_instruction_is(&instructions[comparison], "setp."))
+    if (comparison < block->first || !gs_mnemonic_begins(&instructions[comparison], "setp."))
         return false;
     bool compared = false;
     for (int i = block->first; i < last_of(block); i++) {
         const gs_ptx_instruction *step = &instructions[i];
-        if (!gs_instruction_is(step, "add.s") || step->sources[0].kind != GS_PTX_REGISTER ||
+        if (!gs_mnemonic_begins(step, "add.s") || step->sources[0].kind != GS_PTX_REGISTER ||
             step->sources[0].index != step->results[0] || step->sources[1].kind != GS_PTX_IMMEDIATE)
             continue;
         code->instructions[i].counts_trips = true;

@@ -106,7 +106,7 @@ static bool orders_accesses(const gs_ptx_instruction *instruction) {
     static const char *const starts[] = {
         "membar", "fence", "bar", "mbarrier", "cp.async.commit", "cp.async.wait", "cp.async.mbarrier"};
     for (size_t i = 0; i < GS_COUNT_OF(starts); i++)
-        if (gs_instruction_is(instruction, starts[i]))
+        if (gs_mnemonic_begins(instruction, starts[i]))
             return true;
     return false;
 }
@@ -129,7 +129,7 @@ static bool may_alias(const scheduler *state, const node *store_node, const node
 static void order_access(scheduler *state, node *made) {
     const gs_ptx_instruction *instruction = &state->instructions[made->instruction];
     if (instruction->space == GS_PTX_PARAMETER || instruction->space == GS_PTX_CONSTANT ||
-        gs_mnemonic_has(instruction->mnemonic, "nc"))
+        gs_ptx_has(instruction, "nc"))
         return;
     int count = (int)state->stores.count;
     if (instruction->access == GS_PTX_LOAD) {
@@ -300,23 +300,22 @@ static void note_own_point(scheduler *state, const node *of, float now, bool *aw
     if (of->misses) {
         point.slot = slot_of(state, of);
         awaited[point.slot] = false;
-    } else if (gs_instruction_is(instruction, "cp.async.commit") ||
-               gs_instruction_is(instruction, "cp.async.mbarrier")) {
+    } else if (gs_mnemonic_begins(instruction, "cp.async.commit") ||
+               gs_mnemonic_begins(instruction, "cp.async.mbarrier")) {
         point.kind = GS_POINT_COMMIT;
-    } else if (gs_instruction_is(instruction, "cp.async.wait_group")) {
+    } else if (gs_mnemonic_begins(instruction, "cp.async.wait_group")) {
         point.kind = GS_POINT_WAIT_FOR_GROUPS;
         point.slot = instruction->source_count ? (int)GS_MIN(instruction->sources[0].value, INT16_MAX) : 0;
-    } else if (gs_instruction_is(instruction, "cp.async.wait_all")) {
+    } else if (gs_mnemonic_begins(instruction, "cp.async.wait_all")) {
         point.kind = GS_POINT_COMMIT;
         GS_PUSH(state->points, point);
         point.kind = GS_POINT_WAIT_FOR_GROUPS;
         point.slot = 0;
-    } else if (gs_mnemonic_has(instruction->mnemonic, "try_wait") ||
-               gs_mnemonic_has(instruction->mnemonic, "test_wait")) {
+    } else if (gs_ptx_has(instruction, "try_wait") || gs_ptx_has(instruction, "test_wait")) {
         point.kind = GS_POINT_WAIT_FOR_GROUPS; // which stage it waits for is not followed: two are usual
         point.slot = 1;
-    } else if ((gs_instruction_is(instruction, "membar") || gs_instruction_is(instruction, "fence")) &&
-               !gs_mnemonic_has(instruction->mnemonic, "cta")) {
+    } else if ((gs_mnemonic_begins(instruction, "membar") || gs_mnemonic_begins(instruction, "fence")) &&
+               !gs_ptx_has(instruction, "cta")) {
         point.kind = GS_POINT_FENCE;
     } else if (instruction->access != GS_PTX_ASYNC_COPY) {
         return;

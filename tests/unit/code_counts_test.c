@@ -201,6 +201,13 @@ static void the_keys_of_work_cost_what_they_describe(void **state) {
     assert_true(time_of("grid: 16384, block: 256, shared_memory: 27KiB", hits) > 3 * time_of(full, hits));
 }
 
+static void counted_work_can_be_made_cold(void **state) {
+    (void)state;
+    const char *work = "chain_cycles: 100, load_bytes: 64, l2_load_requests: 16";
+    assert_true(time_of("grid: 1056, block: 256, footprint: 16MiB, cache: cold", work) >
+                1.5 * time_of("grid: 1056, block: 256, footprint: 16MiB", work));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wavefronts_are_those_of_the_hardware),
@@ -214,6 +221,7 @@ int main(void) {
         cmocka_unit_test(growing_blocks_make_a_ramp),
         cmocka_unit_test(atomics_queue_only_for_few_addresses),
         cmocka_unit_test(an_array_that_data_indexes_is_in_local_memory),
+        cmocka_unit_test(counted_work_can_be_made_cold),
         cmocka_unit_test(the_keys_of_work_cost_what_they_describe),
     };
     return cmocka_run_group_tests(tests, NULL, release);

@@ -52,6 +52,7 @@ static void what_cannot_hold_is_refused(void **state) {
     static const char *const cases[][2] = {
         {"block=512", "launch bounds of clear allow 256"},
         {"shared_memory=1KiB", "'dynamic_shared'"},
+        {"footprint=1MiB", "comes from the code"},
         {"dynamic_shared=1MiB", "cannot launch"},
         {"define.TILE=32", "'define' changes nothing in PTX"},
         {"spill_stores=8", "add those"},
