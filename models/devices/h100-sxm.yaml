@@ -539,4 +539,6 @@ real_contention_knee: {value: 0.62, assumed: fitted to real kernels on an H200}
 interference_power: {value: 4.5, assumed: fitted to real kernels on an H200}
 l2_own_share: {value: 0.62, assumed: fitted to real kernels on an H200}
 l2_miss_waste: {value: 0.5, assumed: fitted to real kernels on an H200}
+block_drift: {value: 0.25, assumed: fitted to real kernels on an H200}
+lost_overlap_share: {value: 0.45, assumed: fitted to real kernels on an H200}
 aliases: [h100, h100-sxm5, NVIDIA H100 SXM5 80GB]
