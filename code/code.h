@@ -15,5 +15,4 @@ typedef struct gs_code {
     gs_code_resources resources;
     gs_derived_work derived;
     bool reads_block_size[3], reads_grid_size[3]; // %ntid and %nctaid, by axis
-    bool has_static_shared;
 } gs_code;

@@ -19,7 +19,7 @@ static const char *name_of(gs_arena *arena, const gs_model *model, int kernel) {
 // "256" or "32 x 8"
 static const char *show_sizes(gs_arena *arena, const int sizes[3]) {
     const char *text = gs_arena_copy(arena, gs_show_count(sizes[0]).text);
-    for (int axis = 1; axis < 3 && sizes[axis] * sizes[2] > 1; axis++)
+    for (int axis = 1; axis < 3 && (sizes[axis] > 1 || sizes[2] > 1); axis++)
         text = gs_arena_format(arena, "%s x %s", text, gs_show_count(sizes[axis]).text);
     return text;
 }

@@ -5,6 +5,9 @@
 #include "report/page.h"
 #include "study/outcome.h"
 
+#define GS_ESTIMATED_REGISTERS_NOTE                                                                          \
+    "Registers are estimated where no ptxas here compiles the code for the GPU."
+
 // The key `code`, if the kernel has that.
 void gs_write_code_json(gs_json *json, const gs_kernel *kernel);
 // Says which kernels' registers are estimated, if any are.

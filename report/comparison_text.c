@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/code_facts.h"
 #include "report/comparison_report.h"
 #include "report/forecast.h"
 #include "report/labels.h"
@@ -175,16 +176,17 @@ static void print_caveats(const gs_page *page, const gs_comparison *comparison) 
     gs_arena arena = {0};
     const char *assumed = show_assumed(&arena, comparison);
     sentences forecasts = {0};
-    bool has_collectives = false;
+    bool has_collectives = false, estimates_registers = false;
     const gs_side *least_known = comparison->sides.items;
     GS_EACH_SIDE (side, comparison) {
         add_forecast_notes(&arena, side, &forecasts);
         has_collectives |= side->has_collectives;
+        estimates_registers |= side->run.model && gs_estimates_registers(side->run.model);
         if (gs_unknown_bottleneck_share(side) > gs_unknown_bottleneck_share(least_known))
             least_known = side;
     }
     bool has_guesses = gs_unknown_bottleneck_share(least_known) > 0;
-    if (has_guesses || forecasts.count || has_collectives || *assumed)
+    if (has_guesses || forecasts.count || has_collectives || estimates_registers || *assumed)
         fputc('\n', page->stream);
     if (has_guesses)
         print_unknown_bottlenecks(page, least_known);
@@ -196,6 +198,8 @@ static void print_caveats(const gs_page *page, const gs_comparison *comparison) 
             page, "",
             "Kernels that wait, such as collectives, keep their measured time on every GPU (block "
             "time). That includes their waits for other ranks, and is not scaled to another GPU's links.");
+    if (estimates_registers)
+        gs_print_paragraph(page, "", "%s", GS_ESTIMATED_REGISTERS_NOTE);
     if (*assumed)
         gs_print_paragraph(
             page, "",

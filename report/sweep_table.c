@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/code_facts.h"
 #include "report/comparison_report.h"
 #include "report/labels.h"
 #include "report/sweep_report.h"
@@ -135,7 +136,7 @@ static void print_unequal_work(const gs_page *page, const gs_sweep_plan *plan) {
 
 // What holds for some point.
 typedef struct caveats {
-    bool assumed, inferred, planned, forecast, ranges, delays;
+    bool assumed, inferred, planned, forecast, ranges, delays, estimated_registers;
 } caveats;
 
 static caveats caveats_of(const gs_sweep *sweep) {
@@ -146,6 +147,7 @@ static caveats caveats_of(const gs_sweep *sweep) {
         found.planned |= point->planned;
         found.forecast |= point->is_forecast;
         found.ranges |= point->low < point->high;
+        found.estimated_registers |= point->estimates_registers;
         found.delays |= point->has_delays;
     }
     return found;
@@ -174,6 +176,8 @@ static void print_caveats(const gs_page *page, const gs_sweep *sweep, caveats fo
                            "The bottleneck and the bytes of a measured kernel are inferred, and may be "
                            "guesses; `gpusim run` "
                            "with a point's settings says how far the result could be off.");
+    if (found.estimated_registers)
+        gs_print_paragraph(page, "", "%s", GS_ESTIMATED_REGISTERS_NOTE);
     if (found.assumed)
         gs_print_paragraph(
             page, "", "Some of the device parameters used are assumed; `gpusim devices NAME` shows which.");

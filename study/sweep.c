@@ -63,6 +63,7 @@ static void run_point(void *context, int64_t position, int worker) {
         point->span = run.outcome->span;
         point->assumed = gs_assumed_parameters_of(run.outcome).count > 0;
         point->stand_in = gs_has_stand_ins(run.model);
+        point->estimates_registers = gs_estimates_registers(run.model);
         point->memory_fit = gs_memory_fit_of(run.model);
         const gs_kernel_totals *top = gs_top_kernel(&plan->metrics.items[0], run.outcome);
         point->bound = top ? gs_bound_name(top->bound) : NULL;

@@ -13,6 +13,7 @@ typedef struct gs_sweep_point {
     bool planned;      // or an operator with no measurement
     bool assumed;      // it rests on assumed parameters of its device
     bool stand_in;     // it rests on an fp16 rate for work in bf16
+    bool estimates_registers;
     gs_memory_fit memory_fit;
     double *values; // one for each metric; not a number where it has none
 

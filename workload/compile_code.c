@@ -41,16 +41,33 @@ static bool check_bounds(const gs_code_reader *reader, const gs_kernel *kernel, 
             reader->error, place,
             "a block has %d threads, and the launch bounds of %.200s allow %d; use a smaller block",
             kernel->threads, reader->code->entry, function->most_threads);
-    if (required_cluster(function) && kernel->cluster != required_cluster(function))
-        return gs_fail_at(reader->error, kernel->place,
-                          "%.200s was compiled for clusters of %d blocks; leave 'cluster' out",
-                          reader->code->entry, required_cluster(function));
     for (int axis = 0; required[0] && axis < 3; axis++)
         if (kernel->block[axis] != GS_MAX(required[axis], 1))
             return gs_fail_at(
                 reader->error, place,
                 "%.200s was compiled for blocks of [%d, %d, %d] (.reqntid); leave the block out",
                 reader->code->entry, required[0], GS_MAX(required[1], 1), GS_MAX(required[2], 1));
+    return true;
+}
+
+// The shape has been read with the cluster's size along x alone.
+static bool complete_cluster(const gs_code_reader *reader, const gs_node *given, gs_kernel *kernel) {
+    const int *sizes = reader->function->required_cluster;
+    int required = required_cluster(reader->function);
+    kernel->cluster = required;
+    if (!gs_read_int(given, 1, INT32_MAX, &kernel->cluster, reader->error))
+        return false;
+    if (kernel->cluster != required)
+        return gs_fail_at(reader->error, kernel->place,
+                          "%.200s was compiled for clusters of %d blocks; leave 'cluster' out",
+                          reader->code->entry, required);
+    for (int axis = 1; axis < 3; axis++)
+        if (kernel->grid[axis] % GS_MAX(sizes[axis], 1))
+            return gs_fail_at(reader->error, kernel->place,
+                              "%.200s was compiled for clusters of %d blocks along %c, which does not divide "
+                              "grid %c of %d; round the grid up",
+                              reader->code->entry, sizes[axis], "xyz"[axis], "xyz"[axis],
+                              kernel -> grid[axis]);
     return true;
 }
 
@@ -87,12 +104,14 @@ static bool read_shape(gs_code_reader *reader, gs_kernel_keys keys, gs_partition
             gs_add_quantity(&made, block, NULL, GS_MAX(function->required_block[axis], 1), GS_UNIT_NUMBER);
         keys.of[GS_KEY_BLOCK] = block;
     }
-    if (!keys.of[GS_KEY_CLUSTER] && required_cluster(function))
+    const gs_node *given_cluster = keys.of[GS_KEY_CLUSTER];
+    if (required_cluster(function))
         keys.of[GS_KEY_CLUSTER] =
-            gs_add_quantity(&made, map, "cluster", required_cluster(function), GS_UNIT_NUMBER);
+            gs_add_quantity(&made, map, "cluster", function->required_cluster[0], GS_UNIT_NUMBER);
     kernel->registers = code->resources.registers;
     bool ok = gs_read_shape(&keys, &reader->compiler->model->device, sms, kernel, reader->error) &&
-              keys.of[GS_KEY_BLOCK] && check_bounds(reader, kernel, keys.of[GS_KEY_BLOCK]->place);
+              keys.of[GS_KEY_BLOCK] && check_bounds(reader, kernel, keys.of[GS_KEY_BLOCK]->place) &&
+              (!required_cluster(function) || complete_cluster(reader, given_cluster, kernel));
     gs_arena_release(&made.arena);
     // Spills follow from the compiler's own count, whatever the kernel is said to have.
     if (keys.of[GS_KEY_REGISTERS] && !code->resources.pressure)
@@ -110,7 +129,6 @@ static void note_uses(const gs_code_reader *reader) {
         reader->code->reads_block_size[axis] = gs_uses_name(module, gs_entry_index(reader), names[0][axis]);
         reader->code->reads_grid_size[axis] = gs_uses_name(module, gs_entry_index(reader), names[1][axis]);
     }
-    reader->code->has_static_shared = reader->function->shared_bytes > 0;
 }
 
 typedef struct derivation {

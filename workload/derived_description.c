@@ -35,7 +35,11 @@ static void add_sizes(gs_document *document, gs_node *map, const char *key, cons
 static void describe_kernel(gs_document *document, gs_node *map, const gs_kernel *kernel) {
     if (strcmp(map->key, kernel->name) != 0)
         gs_add_text(document, map, "name", kernel->name);
-    add_sizes(document, map, "grid", kernel->grid);
+    // `cluster` lies along x, and the code's may have had more dimensions.
+    if (kernel->grid[0] % kernel->cluster)
+        gs_add_quantity(document, map, "grid", (double)kernel->blocks, GS_UNIT_NUMBER);
+    else
+        add_sizes(document, map, "grid", kernel->grid);
     add_sizes(document, map, "block", kernel->block);
     gs_add_quantity(document, map, "registers", kernel->registers, GS_UNIT_NUMBER);
     gs_add_quantity(document, map, "shared_memory", kernel->shared_bytes, GS_UNIT_BYTES);
@@ -126,6 +130,10 @@ int gs_replace_code_by_work(gs_document *description, const gs_loader *loader, c
     rewriter all = {.document = description};
     gs_model *model = gs_compile_and_list(description, loader, listener, &all.uses, error);
     if (model) {
+        if (gs_estimates_registers(model))
+            gs_warn_at(listener, (gs_place){0},
+                       "the 'registers' that come from code are estimated: no ptxas here compiles it for %s",
+                       model->device.name);
         all.model = model;
         all.keys = (const char **)gs_arena_allocate(&model->arena, model->kernels.count, sizeof *all.keys);
         for (size_t i = 0; i < all.uses.count; i++)

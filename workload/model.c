@@ -1,5 +1,6 @@
 #include "workload/model.h"
 
+#include "code/code.h"
 #include "workload/code_cache.h"
 
 void gs_model_free(gs_model *model) {
@@ -14,4 +15,11 @@ void gs_model_free(gs_model *model) {
     gs_drop_code_cache(model->code_cache);
     gs_arena_release(&model->arena);
     gs_free(model);
+}
+
+bool gs_estimates_registers(const gs_model *model) {
+    for (size_t i = 0; i < model->kernels.count; i++)
+        if (model->kernels.items[i].code && model->kernels.items[i].code->resources.registers_estimated)
+            return true;
+    return false;
 }

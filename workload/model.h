@@ -139,3 +139,5 @@ static inline int64_t gs_argument_room(const gs_model *model, const gs_step *ste
 }
 
 void gs_model_free(gs_model *model);
+// Whether some kernel has `code`, and no ptxas told its registers.
+bool gs_estimates_registers(const gs_model *model);

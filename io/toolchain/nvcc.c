@@ -21,6 +21,7 @@
 #define LINK "gpusim-folder-" // and a number: 0 for the source's, and then the include folders
 #define INSTANCE "gpusim_instance"
 #define MOST_ERRORS 4
+#define FIRST_WITH_OWN_FEATURES 90
 
 // What is kept of a compilation.
 enum {
@@ -125,20 +126,31 @@ static void write_wrapper(compilation *job) {
     job->wrapper = take_text(&text, &job->arena);
 }
 
+// Which of the user's folders have a file of this name. A new one may hide the header that was found before.
+static const char *namesakes_of(const compilation *job, const char *name, gs_arena *arena) {
+    char *marks = gs_arena_allocate(arena, job->folder_count + 1, 1);
+    for (int i = 0; i < job->folder_count; i++)
+        marks[i] = access(gs_arena_format(arena, "%s/%s", job->folders[i].path, name), F_OK) ? '-' : '+';
+    return marks;
+}
+
 // The user's files are known by their content, and the system's many headers by their size and time.
 static const char *stamp_of(compilation *job, const char *path, struct stat *status, gs_arena *arena) {
     char *rest = NULL;
     long folder = strncmp(path, LINK, strlen(LINK)) ? -1 : strtol(path + strlen(LINK), &rest, 10);
     bool is_users = folder >= 0 && folder < job->folder_count;
+    const char *namesakes = namesakes_of(job, is_users ? rest : basename(path), arena);
     path = is_users ? gs_arena_format(arena, "%s%s", job->folders[folder].path, rest) : path;
     if (stat(path, status))
         return NULL;
     if (!is_users)
-        return gs_arena_format(arena, "%lld:%lld.%ld", (long long)status->st_size,
+        return gs_arena_format(arena, "%s%lld:%lld.%ld", namesakes, (long long)status->st_size,
                                (long long)status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
     size_t size = 0;
     const char *bytes = gs_read_whole(path, GS_PTX_MOST_BYTES, arena, &size, &(gs_error){0});
-    return bytes ? gs_arena_format(arena, "%016llx", (unsigned long long)gs_hash_bytes(bytes, size)) : NULL;
+    return bytes ? gs_arena_format(arena, "%s%016llx", namesakes,
+                                   (unsigned long long)gs_hash_bytes(bytes, size))
+                 : NULL;
 }
 
 static bool inputs_are_unchanged(compilation *job) {
@@ -250,7 +262,8 @@ static bool compile_in(compilation *job, const gs_workshop *workshop) {
     const char **arguments =
         (const char **)gs_arena_allocate(&job->arena, count + job->folder_count + 2, sizeof *arguments);
     memcpy((void *)arguments, (const void *)fixed, sizeof fixed);
-    arguments[count++] = gs_arena_format(&job->arena, "-arch=sm_%d", job->architecture);
+    const char **target = &arguments[count++];
+    *target = gs_arena_format(&job->arena, "-arch=sm_%d", job->architecture);
     if (job->source->fast_math)
         arguments[count++] = "--use_fast_math";
     for (int i = 0; i < job->folder_count; i++) {
@@ -267,8 +280,16 @@ static bool compile_in(compilation *job, const gs_workshop *workshop) {
     if (!gs_put_in_workshop(workshop, WRAPPER, job->wrapper, job->error) ||
         !gs_run_tool(&job->nvcc, arguments, workshop, &run, job->error))
         return false;
+    const char *messages = run.messages;
+    // Instructions such as wgmma compile only for their own architecture, which is named with an "a".
+    if (!run.succeeded && job->architecture >= FIRST_WITH_OWN_FEATURES &&
+        strstr(messages, "on .target 'sm_")) {
+        *target = gs_arena_format(&job->arena, "%sa", *target);
+        if (!gs_run_tool(&job->nvcc, arguments, workshop, &run, job->error))
+            return false;
+    }
     if (!run.succeeded)
-        return fail_with_messages(job, run.messages);
+        return fail_with_messages(job, messages);
     job->parts[MESSAGES] = run.messages;
     job->parts[PTX] = gs_read_whole(gs_workshop_path(workshop, "kernel.ptx"), GS_PTX_MOST_BYTES, &job->arena,
                                     &size, job->error);

@@ -119,6 +119,22 @@ static void the_derived_description_simulates_to_the_same(void **state) {
     gs_document_free(description);
 }
 
+static void a_cluster_may_have_several_dimensions(void **state) {
+    (void)state;
+    write_file("k.ptx", ".version 8.0\n.target sm_90\n.address_size 64\n"
+                        ".entry k()\n.explicitcluster\n.reqnctapercluster 2, 2, 1\n{\nret;\n}\n");
+    const char text[] = "{device: h100, program: [{launch: k}], kernels: {k: {grid: [2, 6], block: 32, "
+                        "code: {file: k.ptx}}}}";
+    assert_refused(text, "grid=4x3", "clusters of 2 blocks along y");
+    assert_refused(text, "cluster=2", "clusters of 4 blocks");
+    gs_error error;
+    gs_document *description = gs_yaml_read_text("test.yaml", text, strlen(text), &error);
+    gs_time span = span_of(description);
+    assert_int_equal(gs_replace_code_by_work(description, &gs_file_loader, NULL, &error), 1);
+    assert_int_equal(span_of(description), span);
+    gs_document_free(description);
+}
+
 static void compilations_share_what_was_derived(void **state) {
     (void)state;
     gs_error error;
@@ -171,6 +187,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_hold_is_refused),
         scratch_test(triton_needs_no_block_scratch_or_size),
         cmocka_unit_test(the_derived_description_simulates_to_the_same),
+        scratch_test(a_cluster_may_have_several_dimensions),
         cmocka_unit_test(compilations_share_what_was_derived),
         scratch_test(a_saved_scenario_still_finds_its_files),
     };

@@ -84,6 +84,20 @@ static void only_a_change_compiles_again(void **state) {
     assert_int_equal(count_runs(), 7);
 }
 
+static void a_header_that_may_hide_another_compiles_again(void **state) {
+    (void)state;
+    use_fake_nvcc();
+    mkdir("more", 0700);
+    gs_cuda_source source = {.folders = &(gs_user_path){"more", "more"}, .folder_count = 1};
+    compile(source);
+    write_file("more/other.h", "");
+    compile(source);
+    assert_int_equal(count_runs(), 1);
+    write_file("more/k.h", "");
+    compile(source);
+    assert_int_equal(count_runs(), 2);
+}
+
 static void a_damaged_or_unwritable_cache_only_costs_time(void **state) {
     (void)state;
     use_fake_nvcc();
@@ -132,6 +146,13 @@ static void the_compilers_complaints_are_shown(void **state) {
                     "k.cu defines TILE itself");
 }
 
+static void instructions_of_one_architecture_compile_for_it(void **state) {
+    (void)state;
+    need("nvcc");
+    write_file("k.cu", "__global__ void k() { asm volatile(\"wgmma.fence.sync.aligned;\"); }\n");
+    assert_contains(compile((gs_cuda_source){.architecture = 90}), "wgmma.fence.sync.aligned;");
+}
+
 static void ptxas_takes_the_nearest_architecture(void **state) {
     (void)state;
     need("ptxas");
@@ -155,9 +176,11 @@ static void ptxas_takes_the_nearest_architecture(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(only_a_change_compiles_again, enter, leave),
+        cmocka_unit_test_setup_teardown(a_header_that_may_hide_another_compiles_again, enter, leave),
         cmocka_unit_test_setup_teardown(a_damaged_or_unwritable_cache_only_costs_time, enter, leave),
         cmocka_unit_test_setup_teardown(names_and_defines_stay_text, enter, leave),
         cmocka_unit_test_setup_teardown(the_compilers_complaints_are_shown, enter, leave),
+        cmocka_unit_test_setup_teardown(instructions_of_one_architecture_compile_for_it, enter, leave),
         cmocka_unit_test_setup_teardown(ptxas_takes_the_nearest_architecture, enter, leave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
