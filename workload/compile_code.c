@@ -71,6 +71,21 @@ static bool complete_cluster(const gs_code_reader *reader, const gs_node *given,
     return true;
 }
 
+// The interpreter knows only of the clusters that the code declares.
+static bool check_undeclared_cluster(const gs_code_reader *reader, const gs_node *given,
+                                     const gs_kernel *kernel) {
+    static const char *const names[] = {"%cluster_ctarank",  "%cluster_nctarank", "%cluster_ctaid.x",
+                                        "%cluster_nctaid.x", "%clusterid.x",      "%nclusterid.x"};
+    for (size_t i = 0; kernel->cluster > 1 && i < GS_COUNT_OF(names); i++)
+        if (gs_uses_name(reader->compiled->module, gs_entry_index(reader), names[i]))
+            return gs_fail_at(
+                reader->error, given->place,
+                "%.200s reads %s, which gpusim knows only if the code states the cluster's size; "
+                "add __cluster_dims__(%d) to the kernel",
+                reader->code->entry, names[i], kernel->cluster);
+    return true;
+}
+
 // With no line, the launch came from the command line.
 static bool check_options_given(const gs_code_reader *reader, const gs_kernel_keys *keys) {
     bool lacks_grid = !keys->of[GS_KEY_GRID] && !keys->of[GS_KEY_ITEMS] && !keys->of[GS_KEY_WAVES];
@@ -111,7 +126,8 @@ static bool read_shape(gs_code_reader *reader, gs_kernel_keys keys, gs_partition
     kernel->registers = code->resources.registers;
     bool ok = gs_read_shape(&keys, &reader->compiler->model->device, sms, kernel, reader->error) &&
               keys.of[GS_KEY_BLOCK] && check_bounds(reader, kernel, keys.of[GS_KEY_BLOCK]->place) &&
-              (!required_cluster(function) || complete_cluster(reader, given_cluster, kernel));
+              (required_cluster(function) ? complete_cluster(reader, given_cluster, kernel)
+                                          : check_undeclared_cluster(reader, given_cluster, kernel));
     gs_arena_release(&made.arena);
     // Spills follow from the compiler's own count, whatever the kernel is said to have.
     if (keys.of[GS_KEY_REGISTERS] && !code->resources.pressure)

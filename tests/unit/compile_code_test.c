@@ -135,6 +135,16 @@ static void a_cluster_may_have_several_dimensions(void **state) {
     gs_document_free(description);
 }
 
+static void a_block_is_not_given_a_wrong_rank_in_its_cluster(void **state) {
+    (void)state;
+    write_file("k.ptx", ".version 8.0\n.target sm_90\n.address_size 64\n"
+                        ".entry k()\n{\n.reg .b32 %r;\nmov.u32 %r, %cluster_ctarank;\nret;\n}\n");
+    const char text[] = "{device: h100, program: [{launch: k}], kernels: {k: {grid: 8, block: 32, "
+                        "code: {file: k.ptx}}}}";
+    gs_model_free(compile_text(text));
+    assert_refused(text, "cluster=4", "add __cluster_dims__(4)");
+}
+
 static void compilations_share_what_was_derived(void **state) {
     (void)state;
     gs_error error;
@@ -188,6 +198,7 @@ int main(void) {
         scratch_test(triton_needs_no_block_scratch_or_size),
         cmocka_unit_test(the_derived_description_simulates_to_the_same),
         scratch_test(a_cluster_may_have_several_dimensions),
+        scratch_test(a_block_is_not_given_a_wrong_rank_in_its_cluster),
         cmocka_unit_test(compilations_share_what_was_derived),
         scratch_test(a_saved_scenario_still_finds_its_files),
     };
