@@ -70,7 +70,7 @@ void gs_make_machine_code(const gs_ptx_module *module, const gs_device *device, 
                           gs_machine_code *code);
 void gs_release_machine_code(gs_machine_code *code);
 // Makes its mix and its schedules, which only the regions that run need.
-void gs_prepare_region(gs_machine_code *code, int region);
+void gs_prepare_region(gs_machine_code *code, int index);
 
 // folding.c: empties the instructions that become operands or modifiers of others, and merges shared
 // accesses.

@@ -187,11 +187,11 @@ gs_block_weights gs_weights_of_sample(const gs_event_counter *counter, const gs_
     }
     gs_free(sorted);
     if (sampling->draws_work || count < 2)
-        return (gs_block_weights){GS_WEIGHTS_EVEN};
+        return (gs_block_weights){.kind = GS_WEIGHTS_EVEN};
     for (int end = 0; end < 2 && !sampling->whole_grid; end++)
         ends[end] = count * weight_of(counter->device, &counter->blocks.items[end], &sum);
     if (sqrt(squares / count) < EVEN_SPREAD && fmax(ends[0], ends[1]) < OUTSTANDING)
-        return (gs_block_weights){GS_WEIGHTS_EVEN};
+        return (gs_block_weights){.kind = GS_WEIGHTS_EVEN};
     if (sampling->whole_grid)
         return (gs_block_weights){GS_WEIGHTS_LIST, count, weights};
     return ramp_through(weights, count, ends, blocks, arena);

@@ -174,7 +174,7 @@ static void add_node(scheduler *state, int index, int trip) {
     if (instruction->guard != GS_PTX_NONE)
         add_input(state, &made, instruction->guard);
     int leader = code->instructions[index].leader;
-    if (leader != index) {
+    if (leader != index && state->nodes.items) {
         GS_PUSH(state->inputs, (int)state->nodes.count - (index - leader));
         made.input_count++;
         state->nodes.items[(int)state->nodes.count - (index - leader)].users++;

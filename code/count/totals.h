@@ -27,8 +27,8 @@ typedef struct gs_count {
 
 // totals.c
 gs_totals gs_totals_of(const gs_count *count);
-// Adds `times` of one site's part in them.
-void gs_add_site(const gs_count *count, int site, double times, gs_totals *totals);
+// Adds `times` of the part of one site, by its index, in them.
+void gs_add_site(const gs_count *count, int index, double times, gs_totals *totals);
 // The cycles of one block for which the site's atomics hold a line that the whole launch contends for.
 double gs_contention_of(const gs_count *count, const gs_site *site);
 // The part of a block's cycles that stands for the last wave's atomics.

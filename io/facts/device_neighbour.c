@@ -65,7 +65,8 @@ static double distance_to(const gs_profile *profile, const gs_device_record *rec
                     other_kind * (gs_is_slice(record->title) != gs_is_slice(device->title));
     distance += distance_of_architecture(record, device->compute_capability);
     for (int i = 0; i < gs_parameter_count; i++)
-        distance += device->basis[i] == GS_ASSUMED && !profile->notes[i].has_interval ? 1e-6 : 0;
+        if (gs_parameters[i].group != GS_GROUP_CODE)
+ distance += device->basis[i] == GS_ASSUMED && !profile->notes[i].has_interval ? 1e-6 : 0;
     return distance;
 }
 
