@@ -59,6 +59,8 @@ static void describe(gs_event_counter *counter, gs_count count, const gs_samplin
         .interpreted_instructions = sampling->instructions,
         .extrapolated = sampling->extrapolated,
         .draws_work = sampling->draws_work};
+    derived->may_miss_blocks = sampling->steered_by_file && !sampling->whole_grid;
+    gs_find_omissions(&count, derived->omissions);
     gs_find_flaws(&count, &totals, arena, derived);
     sum_requests(&count, derived);
 }

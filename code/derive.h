@@ -35,13 +35,23 @@ typedef struct gs_code_flaw {
     gs_work fixed;        // the kernel's work without this flaw
 } gs_code_flaw;
 
+// What a kernel may do that takes time, and is not in its work.
+typedef enum gs_omission {
+    GS_OMITTED_PRINTF,
+    GS_OMITTED_SLEEP,
+    GS_OMITTED_RETRIES,
+    GS_OMISSION_COUNT
+} gs_omission;
+
 typedef struct gs_derived_work {
     gs_work work; // of a thread of the mean block, as its one item
     gs_block_weights block_weights;
     double footprint; // bytes
     const gs_code_flaw *flaws;
     int flaw_count;
+    int omissions[GS_OMISSION_COUNT]; // an instruction that is one, or GS_PTX_NONE
     int sampled_blocks;
+    bool may_miss_blocks; // the user's own data steers blocks that were not sampled
     int64_t interpreted_instructions;
     bool extrapolated, draws_work;
     // Of the whole launch, as its threads ask. Two shapes that do the same job agree in these.

@@ -6,7 +6,8 @@
 #include "models/memory.h"
 #include "models/real_code.h"
 
-#define USUAL_WARPS 8 // of a block that loses barrier_cycles at a barrier
+#define MOST_STORED_AT_ONCE 64.0 // bytes of a thread; more are taken for a loop
+#define USUAL_WARPS 8            // of a block that loses barrier_cycles at a barrier
 
 const char *const gs_resource_names[] = {"issue", "fp32",   "int",    "fp64",
                                          "sfu",   "tensor", "shared", "sm_bandwidth"};
@@ -107,7 +108,10 @@ double gs_share_kept_in_l2(const gs_device *device, double bytes, int64_t l2_siz
 
 // Counted work is one item, however often its code loops.
 static double loops_of(const gs_demand *demand) {
-    return most_items(demand) * (gs_is_counted(&demand->work) ? fmax(demand->work.round_trips, 1) : 1);
+    const gs_work *work = &demand->work;
+    return most_items(demand) *
+           (gs_is_counted(work) ? fmax(fmax(work->round_trips, work->store_bytes / MOST_STORED_AT_ONCE), 1)
+                                : 1);
 }
 
 // 0 for warps that take one item each, and so move through memory in the order of their blocks. Towards 1 for
@@ -226,6 +230,11 @@ static void add_memory(const gs_device *device, const gs_demand *demand, int64_t
     add_scatter(device, demand, cost);
     double usual = demand->bulk_accesses ? device->bulk_bytes_in_flight : device->warp_bytes_in_flight;
     cost->flights = lanes * bytes / (work->bytes_in_flight > 0 ? work->bytes_in_flight : usual);
+    // Bytes that no round trip waits for, such as stores, still back up when DRAM is full.
+    if (gs_is_counted(work) && bytes > 0)
+        cost->exposure +=
+            cost->flights *
+            fmax((cost->loads[GS_DRAM] + cost->stores[GS_DRAM]) / (lanes * bytes) - cost->dram_share, 0);
     cost->late_stores = late_share_of(device, demand);
     cost->busy[GS_RESOURCE_SM_BANDWIDTH] =
         lanes * (bytes - cost->late_stores * work->store_bytes) * device->clock / device->sm_bandwidth;

@@ -53,8 +53,15 @@ void gs_print_sampling(const gs_page *page, const gs_outcome *outcome) {
         const gs_derived_work *derived = kernel->code ? &kernel->code->derived : NULL;
         if (!derived)
             continue;
-        bool uneven = derived->block_weights.kind != GS_WEIGHTS_EVEN && !derived->draws_work &&
-                      derived->sampled_blocks < kernel->blocks;
+        if (derived->may_miss_blocks)
+            gs_print_paragraph(
+                page, "",
+                "Only %s of the %s blocks of %.60s were followed. If its data gives a few others far "
+                "more work, it takes longer than this.",
+                gs_show_count(derived->sampled_blocks).text, gs_show_count(kernel->blocks).text,
+                kernel->name);
+        bool uneven = !derived->may_miss_blocks && derived->block_weights.kind != GS_WEIGHTS_EVEN &&
+                      !derived->draws_work && derived->sampled_blocks < kernel->blocks;
         if (uneven)
             gs_print_paragraph(
                 page, "", "The blocks of %.60s differ in their work, which is estimated from %s of the %s%s.",

@@ -236,6 +236,19 @@ static void warn_of_made_up_values(const gs_code_reader *reader, const gs_derive
                    reader->code->entry);
 }
 
+static void warn_of_omissions(const gs_code_reader *reader, const gs_derived_work *derived) {
+    static const char *const omitted[GS_OMISSION_COUNT] = {
+        [GS_OMITTED_PRINTF] = "calls printf, which is slow on a GPU and costs nothing here",
+        [GS_OMITTED_SLEEP] = "sleeps, which costs nothing here",
+        [GS_OMITTED_RETRIES] = "repeats a contended atomic until it succeeds. Here it does so at once, so "
+                               "the real kernel may take far longer"};
+    for (gs_omission kind = 0; kind < GS_OMISSION_COUNT; kind++)
+        if (derived->omissions[kind] != GS_PTX_NONE)
+            gs_warn_at(reader->compiler->listener,
+                       reader->compiled->module->instructions.items[derived->omissions[kind]].place,
+                       "%.200s %s", reader->code->entry, omitted[kind]);
+}
+
 static void warn_of_missing_fills(const gs_code_reader *reader, const gs_derived_work *derived) {
     const gs_arguments *arguments = &reader->code->arguments;
     const void **warned = gs_kept_for(reader->compiler, derived);
@@ -253,6 +266,8 @@ static void warn_of_missing_fills(const gs_code_reader *reader, const gs_derived
     }
     if (!*warned && derived->deciding_loads)
         warn_of_made_up_values(reader, derived);
+    if (!*warned)
+        warn_of_omissions(reader, derived);
     *warned = derived;
 }
 

@@ -73,7 +73,8 @@ static void count_constant(gs_event_counter *counter, gs_site *site, const gs_wa
     bool uniform =
         !(counter->code->instructions[site->instruction].origins & (GS_ORIGIN_THREAD | GS_ORIGIN_DATA));
     double cycles = uniform ? 0 : different * counter->device->code.constant_cycles;
-    gs_count_wavefronts(counter, site, access->weight * counter->scale, cycles, cycles);
+    gs_count_wavefronts(counter, site, access->weight * counter->scale, cycles, cycles / different);
+    site->colliding_lanes += access->weight * counter->scale * different;
 }
 
 static int bucket_since(const gs_event_counter *counter, const gs_sector_state *sector) {

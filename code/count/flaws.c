@@ -21,6 +21,7 @@ typedef struct search {
     const gs_count *count;
     const gs_totals *totals;
     GS_ARRAY(candidate) candidates;
+    bool prints; // so its local memory holds the arguments of printf
 } search;
 
 // An unrolled line is several instructions, and one flaw.
@@ -139,7 +140,7 @@ static void place_local(search *state) {
         if (site->space == GS_PTX_LOCAL && site->requests > 0 &&
             (!busiest || site->sectors > busiest->sectors))
             busiest = site;
-    if (busiest)
+    if (busiest && !state->prints)
         candidate_for(state, (gs_code_flaw){.kind = GS_FLAW_SPILL, .space = GS_PTX_LOCAL})->flaw.place =
             gs_instruction_of(counter, busiest)->place;
 }
@@ -153,9 +154,14 @@ static double wavefronts_of(const search *state, const gs_site *site) {
 static void consider_site(search *state, int index) {
     const gs_site *site = &state->count->counter->sites.items[index];
     bool is_atomic = gs_instruction_of(state->count->counter, site)->access == GS_PTX_ATOMIC;
-    if (site->requests <= 0 || site->space == GS_PTX_CONSTANT)
+    if (site->requests <= 0 || (site->space == GS_PTX_LOCAL && state->prints))
         return;
-    if (site->space == GS_PTX_LOCAL) {
+    if (site->space == GS_PTX_CONSTANT) {
+        if (site->colliding_lanes >= WASTEFUL * site->requests)
+            save_wavefronts(
+                state, site,
+                add_site(state, site, GS_FLAW_BANK_CONFLICT, site->colliding_lanes, site->requests));
+    } else if (site->space == GS_PTX_LOCAL) {
         consider_local(state, index);
     } else if (site->space == GS_PTX_GLOBAL) {
         if (is_atomic)
@@ -216,7 +222,8 @@ static int by_waste(const void *a, const void *b) {
 
 void gs_find_flaws(const gs_count *count, const gs_totals *totals, gs_arena *arena,
                    gs_derived_work *derived) {
-    search state = {.count = count, .totals = totals};
+    search state = {
+        .count = count, .totals = totals, .prints = derived->omissions[GS_OMITTED_PRINTF] != GS_PTX_NONE};
     for (int site = 0; site < (int)count->counter->sites.count; site++)
         consider_site(&state, site);
     place_local(&state);

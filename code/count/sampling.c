@@ -10,14 +10,17 @@ enum {
     GROWTH = 3,
     MOST_BLOCKS = 2187,
     USUAL_BLOCKS = 27,
+    MOST_IN_ALL = 1 << 15,
     RAMP_POINTS = 2001,
 };
 // In interpreted instructions, with each line that is touched as several more.
 #define USUAL_BUDGET 1.2e6
 #define UNEVEN_BUDGET 12e6
+#define FILE_BUDGET 24e6
 #define COST_OF_LINE 4
 #define WANTED_ERROR 0.015 // of the mean block
 #define EVEN_SPREAD 0.03   // blocks whose deviation is below this share of their mean count as equal
+#define ALONE_AT_THE_END 8 // times the mean time: such a block outlasts the others, so only its time counts
 #define OUTSTANDING 2      // times its neighbours' work, from which the first or last block keeps its own
 
 typedef struct sampler {
@@ -104,6 +107,16 @@ static bool take_all(sampler *state) {
     return true;
 }
 
+// Real data, unlike a generated fill, may give any one block far more work than the others.
+static bool is_steered_by_file(const sampler *state) {
+    const gs_arguments *arguments = &state->launch->arguments;
+    for (int i = 0; i < arguments->buffer_count; i++)
+        if (arguments->buffers[i].fill == GS_FILL_DATA &&
+            gs_deciding_load(state->interpreter, i) != GS_PTX_NONE)
+            return true;
+    return false;
+}
+
 static bool ends_stand_out(const gs_event_counter *counter) {
     const gs_sampled_block *blocks = counter->blocks.items;
     return fabs(blocks[0].instructions - blocks[2].instructions) > 0.25 * blocks[2].instructions ||
@@ -121,8 +134,11 @@ bool gs_sample_blocks(const gs_code_launch *launch, int64_t wave, gs_interpreter
         return false;
     if (sampling->draws_work)
         state.blocks = GS_MIN(state.blocks, wave);
-    if (state.blocks <= USUAL_BLOCKS && cost_so_far(&state) / 2 * (double)state.blocks < USUAL_BUDGET &&
-        !sampling->draws_work)
+    sampling->steered_by_file = is_steered_by_file(&state);
+    double cost_of_all = cost_so_far(&state) / 2 * (double)state.blocks;
+    if (!sampling->draws_work &&
+        (sampling->steered_by_file ? state.blocks <= MOST_IN_ALL && cost_of_all < FILE_BUDGET
+                                   : state.blocks <= USUAL_BLOCKS && cost_of_all < USUAL_BUDGET))
         return take_all(&state);
     for (int count = GROWTH;; count *= GROWTH) {
         while (counter->counted_blocks < count)
@@ -137,11 +153,15 @@ bool gs_sample_blocks(const gs_code_launch *launch, int64_t wave, gs_interpreter
 }
 
 // Blocks that differ take longer by their instructions where those bind, and else by their time alone.
-static double weight_of(const gs_device *device, const gs_sampled_block *block, const gs_sampled_block *sum) {
+static double weight_of(const gs_device *device, const gs_sampled_block *block, const gs_sampled_block *sum,
+                        int count) {
     double time =
         block->cycles + block->l2_trips * device->l2.latency + block->dram_trips * device->dram.latency;
     double total = sum->cycles + sum->l2_trips * device->l2.latency + sum->dram_trips * device->dram.latency;
-    return (block->instructions / fmax(sum->instructions, 1e-9) + time / fmax(total, 1e-9)) / 2;
+    double by_instructions = block->instructions / fmax(sum->instructions, 1e-9),
+           by_time = time / fmax(total, 1e-9);
+    return by_time * count > ALONE_AT_THE_END ? fmax(by_time, by_instructions)
+                                              : (by_instructions + by_time) / 2;
 }
 
 // Through the middles of `count` equal parts, and straight on to the ends.
@@ -181,7 +201,7 @@ gs_block_weights gs_weights_of_sample(const gs_event_counter *counter, const gs_
     }
     double *weights = gs_arena_allocate(arena, count, sizeof *weights), squares = 0, ends[2] = {0};
     for (int i = 0; i < count; i++) {
-        weights[i] = count * weight_of(counter->device, &sorted[i], &sum);
+        weights[i] = count * weight_of(counter->device, &sorted[i], &sum, count);
         // Which loads miss is drawn by chance, so only instructions tell that blocks differ.
         squares += pow(count * sorted[i].instructions / fmax(sum.instructions, 1e-9) - 1, 2);
     }
@@ -189,7 +209,7 @@ gs_block_weights gs_weights_of_sample(const gs_event_counter *counter, const gs_
     if (sampling->draws_work || count < 2)
         return (gs_block_weights){.kind = GS_WEIGHTS_EVEN};
     for (int end = 0; end < 2 && !sampling->whole_grid; end++)
-        ends[end] = count * weight_of(counter->device, &counter->blocks.items[end], &sum);
+        ends[end] = count * weight_of(counter->device, &counter->blocks.items[end], &sum, count);
     if (sqrt(squares / count) < EVEN_SPREAD && fmax(ends[0], ends[1]) < OUTSTANDING)
         return (gs_block_weights){.kind = GS_WEIGHTS_EVEN};
     if (sampling->whole_grid)

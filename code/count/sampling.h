@@ -7,6 +7,7 @@
 typedef struct gs_sampling {
     int64_t instructions; // that were interpreted
     bool whole_grid, extrapolated, draws_work;
+    bool steered_by_file; // an address or a branch depends on the user's own data
 } gs_sampling;
 
 // `wave` is the number of blocks that run at once.

@@ -38,5 +38,8 @@ gs_work gs_work_of_totals(const gs_count *count, const gs_totals *totals);
 // spills.c: the bytes that one block's spills move, and the basic block that moves most of them.
 double gs_spilled_bytes(const gs_count *count, int *worst_block);
 
-// flaws.c
+// omissions.c
+void gs_find_omissions(const gs_count *count, int *instructions);
+
+// flaws.c. It needs the omissions.
 void gs_find_flaws(const gs_count *count, const gs_totals *totals, gs_arena *arena, gs_derived_work *derived);

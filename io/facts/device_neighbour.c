@@ -66,7 +66,7 @@ static double distance_to(const gs_profile *profile, const gs_device_record *rec
     distance += distance_of_architecture(record, device->compute_capability);
     for (int i = 0; i < gs_parameter_count; i++)
         if (gs_parameters[i].group != GS_GROUP_CODE)
- distance += device->basis[i] == GS_ASSUMED && !profile->notes[i].has_interval ? 1e-6 : 0;
+            distance += device->basis[i] == GS_ASSUMED && !profile->notes[i].has_interval ? 1e-6 : 0;
     return distance;
 }
 

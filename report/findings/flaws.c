@@ -44,6 +44,11 @@ static const char *uncoalesced(const gs_telling *telling, const gs_code_flaw *fl
 }
 
 static const char *bank_conflict(const gs_telling *telling, const gs_code_flaw *flaw, const char *name) {
+    if (flaw->space == GS_PTX_CONSTANT)
+        return GS_SAY(telling,
+                      "%s reads constant memory at %s addresses per request, which are served one at a time. "
+                      "Read that table from shared or global memory.",
+                      name, amount(telling, flaw->actual));
     return GS_SAY(
         telling, "%s has bank conflicts in %s, with %s wavefronts per request in place of %s. %s", name,
         flaw->place.file ? GS_SAY(telling, "a shared %s", flaw->access == GS_PTX_LOAD ? "load" : "store")
@@ -82,7 +87,7 @@ static const char *contended_atomic(const gs_telling *telling, const gs_code_fla
     // It is an estimate from a sample.
     double unit = pow(10, fmax(floor(log10(fmax(flaw->actual, 1))) - 1, 0));
     return GS_SAY(telling,
-                  "%s has a contended atomic, with about %s operations taking turns on one cache line. %s",
+                  "%s has a contended atomic, with about %s operations taking turns on one slice of L2. %s",
                   name, amount(telling, round(flaw->actual / unit) * unit), cure);
 }
 

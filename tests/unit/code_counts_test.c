@@ -175,6 +175,36 @@ static void an_array_that_data_indexes_is_in_local_memory(void **state) {
     assert_near(flaw->fixed.store_bytes, 4, 0.001);
 }
 
+static void what_is_left_out_is_noted(void **state) {
+    (void)state;
+    const gs_derived_work *derived = &derive("talk", 64, 32, " ")->code->derived;
+    assert_true(derived->omissions[GS_OMITTED_PRINTF] >= 0 && derived->omissions[GS_OMITTED_SLEEP] >= 0);
+    assert_int_equal(derived->flaw_count, 0);
+    derived =
+        &derive("add_by_swapping", 4096, 32, "{buffer: i32, count: 1e6}, " KEYS(131072, 4))->code->derived;
+    assert_true(derived->omissions[GS_OMITTED_RETRIES] >= 0);
+    derived =
+        &derive("add_by_swapping", 4096, 32, "{buffer: i32, count: 1e6}, " KEYS(131072, 1e6))->code->derived;
+    assert_int_equal(derived->omissions[GS_OMITTED_RETRIES], GS_PTX_NONE);
+}
+
+static void constant_memory_serves_one_address_at_a_time(void **state) {
+    (void)state;
+    assert_int_equal(derive("read_levels", 64, 32, MILLIONS(1) ", 1")->code->derived.flaw_count, 0);
+    const gs_kernel *kernel = derive("read_levels", 64, 32, MILLIONS(1) ", 8");
+    assert_near(only_flaw(kernel, GS_FLAW_BANK_CONFLICT, 78)->actual, 8, 0);
+}
+
+static void a_long_loop_of_stores_stays_within_the_bandwidth(void **state) {
+    (void)state;
+    derive("fill_rows", 1024, 256, MILLIONS(1100) ", " MILLIONS(1) ", 1024");
+    double least_us = 1024.0 * 256 * 1024 * 16 / model->device.dram.read_bandwidth * 1e6;
+    run_log log = run_model(model, RUN_SKIPPING);
+    model = NULL;
+    assert_true(span_us(&log) > 0.99 * least_us);
+    release_log(&log);
+}
+
 static double time_of(const char *shape, const char *work) {
     run_log log =
         run_model(compile_format("{device: h100-sxm, program: [{launch: k}], kernels: {k: {%s, work: {%s}}}}",
@@ -221,6 +251,9 @@ int main(void) {
         cmocka_unit_test(growing_blocks_make_a_ramp),
         cmocka_unit_test(atomics_queue_only_for_few_addresses),
         cmocka_unit_test(an_array_that_data_indexes_is_in_local_memory),
+        cmocka_unit_test(what_is_left_out_is_noted),
+        cmocka_unit_test(constant_memory_serves_one_address_at_a_time),
+        cmocka_unit_test(a_long_loop_of_stores_stays_within_the_bandwidth),
         cmocka_unit_test(counted_work_can_be_made_cold),
         cmocka_unit_test(the_keys_of_work_cost_what_they_describe),
     };
