@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "code/count/block_weights.h"
 #include "code/count/replay.h"
-#include "code/count/sampling.h"
 #include "code/count/totals.h"
 #include "models/occupancy.h"
 
@@ -30,18 +30,6 @@ static void sum_requests(const gs_count *count, gs_derived_work *derived) {
     }
 }
 
-// The blocks that begin after the counter has run out find nothing to do.
-static gs_block_weights first_wave_only(const gs_kernel *kernel, double wave, gs_arena *arena) {
-    enum {
-        MOST_POINTS = 1 << 16
-    };
-    int count = (int)GS_MIN(kernel->blocks, MOST_POINTS);
-    double *entries = gs_arena_allocate(arena, count, sizeof *entries);
-    for (int i = 0; i < count; i++)
-        entries[i] = (double)i * (double)kernel->blocks < wave * count;
-    return (gs_block_weights){count == kernel->blocks ? GS_WEIGHTS_LIST : GS_WEIGHTS_RAMP, count, entries};
-}
-
 static void describe(gs_event_counter *counter, gs_count count, const gs_sampling *sampling, gs_arena *arena,
                      gs_derived_work *derived) {
     gs_misses misses;
@@ -50,15 +38,14 @@ static void describe(gs_event_counter *counter, gs_count count, const gs_samplin
     gs_time_blocks(counter, &misses);
     count.misses = &misses;
     gs_totals totals = gs_totals_of(&count);
-    *derived = (gs_derived_work){
-        .work = gs_work_of_totals(&count, &totals),
-        .block_weights = gs_weights_of_sample(counter, sampling, (int64_t)count.residence->blocks, arena),
-        .footprint = round(misses.footprint),
-        .sampled_blocks =
-            (int)counter->blocks.count - (sampling->whole_grid && !counter->blocks.items->counted ? 2 : 0),
-        .interpreted_instructions = sampling->instructions,
-        .extrapolated = sampling->extrapolated,
-        .draws_work = sampling->draws_work};
+    *derived =
+        (gs_derived_work){.work = gs_work_of_totals(&count, &totals),
+                          .footprint = round(misses.footprint),
+                          .sampled_blocks = (int)counter->blocks.count -
+                                            (sampling->whole_grid && !counter->blocks.items->counted ? 2 : 0),
+                          .interpreted_instructions = sampling->instructions,
+                          .extrapolated = sampling->extrapolated,
+                          .draws_work = sampling->draws_work};
     derived->may_miss_blocks = sampling->steered_by_file && !sampling->whole_grid;
     gs_find_omissions(&count, derived->omissions);
     gs_find_flaws(&count, &totals, arena, derived);
@@ -84,8 +71,8 @@ bool gs_derive_work(const gs_code_launch *launch, const gs_code_resources *resou
         residence.blocks = sampling.draws_work ? residence.wave : residence.blocks;
         describe(&counter, (gs_count){&counter, NULL, &residence, resources, kernel->threads}, &sampling,
                  arena, derived);
-        if (residence.blocks < (double)kernel->blocks)
-            derived->block_weights = first_wave_only(kernel, residence.wave, arena);
+        derived->block_weights =
+            gs_weights_of_sample(&counter, &sampling, kernel->blocks, options.resident_blocks, arena);
         int *loads = gs_arena_allocate(arena, launch->arguments.buffer_count + 1, sizeof *loads);
         for (int i = 0; i <= launch->arguments.buffer_count; i++)
             loads[i] = gs_deciding_load(interpreter, i);

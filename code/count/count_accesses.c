@@ -105,7 +105,9 @@ static unsigned in_pairs(unsigned sectors) {
     return sectors | (sectors & 5) << 1 | (sectors & 10) >> 1;
 }
 
-static void extend_use(gs_buffer_use *use, uint64_t line, unsigned before, unsigned now, double weight) {
+static void extend_use(gs_buffer_use *use, uint64_t line, unsigned before, unsigned now, bool unseen,
+                       double weight) {
+    use->unseen_lines += unseen && !before ? weight : 0;
     use->first_line = use->last_line ? GS_MIN(use->first_line, line) : line;
     use->last_line = GS_MAX(use->last_line, line);
     use->lines += before ? 0 : weight;
@@ -168,11 +170,12 @@ static void touch_lines(gs_event_counter *counter, gs_site *site, const gs_warp_
             line->sectors[sector].loaded |= loads;
             line->sectors[sector].stored |= stores;
         }
+        bool unseen = counter->counted_blocks && line->blocks <= 1;
         gs_buffer_uses *buffer = &counter->buffers[site->buffer];
         if (loads && (now & ~(loaded | stored)))
-            extend_use(&buffer->loads, use->line, loaded, now, weight);
+            extend_use(&buffer->loads, use->line, loaded, now, unseen, weight);
         if (stores && (now & ~stored))
-            extend_use(&buffer->stores, use->line, stored, now, weight);
+            extend_use(&buffer->stores, use->line, stored, now, unseen, weight);
     }
 }
 
@@ -226,6 +229,8 @@ static void count_global(gs_event_counter *counter, gs_site *site, const gs_warp
     if (instruction->access == GS_PTX_ATOMIC) {
         uses->stores.origins |= machine->origins;
         gs_count_global_atomic(counter, site, weight);
+        if (gs_returns_data(counter->code, instruction))
+            counter->blocks.items[counter->blocks.count - 1].draws += access->weight;
     }
 
     gs_load_record record = {.site = (int)(site - counter->sites.items)};

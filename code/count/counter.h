@@ -59,6 +59,8 @@ typedef struct gs_site {
 typedef struct gs_buffer_use {
     uint64_t first_line, last_line;         // both 0 if unused
     double sectors, fetched_sectors, lines; // different ones in each block; fetched: in DRAM's units
+    double
+        unseen_lines; // of those, the ones that no earlier sampled block had touched; without the first block
     double asked_bytes;
     int origins;
 } gs_buffer_use;
@@ -96,6 +98,7 @@ typedef struct gs_sampled_block {
     bool counted;    // else it only shows the grid's ends
     size_t first_pass, end_pass;
     double instructions, recorded_instructions; // of all its warps; those that its records cover
+    double draws;                               // global atomics whose results it used
     double cycles, l2_trips, dram_trips;        // of its slowest warp, once timed
 } gs_sampled_block;
 

@@ -189,7 +189,8 @@ static void charge_operands(gs_machine_code *code, int index) {
 }
 
 static bool divides(const gs_ptx_instruction *instruction) {
-    return IS_ANY(instruction, "div.u32", "div.s32", "rem.u32", "rem.s32") &&
+    return instruction->source_count == 2 &&
+           IS_ANY(instruction, "div.u32", "div.s32", "rem.u32", "rem.s32") &&
            instruction->sources[1].kind == GS_PTX_REGISTER;
 }
 

@@ -40,8 +40,13 @@ static double size_of(const estimate *state, int buffer) {
     return fmax(state->misses->buffers[buffer].loaded, state->misses->buffers[buffer].stored);
 }
 
-static double lines_in_range(const gs_buffer_use *use) {
-    return (double)(use->last_line - use->first_line + 1);
+// Those between the first and the last, but no more than if every block found as many new ones as the sampled
+// did.
+static double lines_in_range(const estimate *state, const gs_buffer_use *use) {
+    double range = (double)(use->last_line - use->first_line + 1), later = state->counter->counted_blocks - 1;
+    double found =
+        use->lines * state->per_block + state->residence->blocks * use->unseen_lines / fmax(later, 1);
+    return later > 0 && found > 0 ? fmin(range, found) : range;
 }
 
 // DRAM moves sectors in pairs.
@@ -52,7 +57,7 @@ static double fetched_per_sector(const gs_buffer_use *use) {
 // The bytes that `blocks` blocks touch: no more than their sum, nor than lie between the first and the last.
 static double bytes_touched(const estimate *state, const gs_buffer_use *use, double blocks) {
     double sum = blocks * use->fetched_sectors * state->per_block * GS_SECTOR_BYTES;
-    double range = lines_in_range(use) * GS_LINE_BYTES;
+    double range = lines_in_range(state, use) * GS_LINE_BYTES;
     bool at_random = (use->origins & GS_ORIGIN_DATA) && use->lines > use->sectors / 2;
     return at_random ? range * (1 - exp(-sum / range)) : fmin(sum, range);
 }
@@ -63,7 +68,7 @@ static double room_of(const estimate *state, int buffer) {
     double lines = use->lines * state->per_block * state->residence->blocks;
     if (buffer == gs_local_buffer(state->counter) || lines <= 0)
         return size_of(state, buffer);
-    return fmax(size_of(state, buffer), fmin(lines, lines_in_range(use)) * GS_LINE_BYTES);
+    return fmax(size_of(state, buffer), fmin(lines, lines_in_range(state, use)) * GS_LINE_BYTES);
 }
 
 static void estimate_footprints(estimate *state) {
@@ -160,7 +165,7 @@ static double drawn_bytes(const estimate *state, int buffer) {
 }
 
 static double pool_size(const estimate *state, int buffer) {
-    return lines_in_range(main_use(state, buffer)) * GS_LINE_BYTES;
+    return lines_in_range(state, main_use(state, buffer)) * GS_LINE_BYTES;
 }
 
 // The share of the launch whose data L2 holds at one time. Pools that are drawn from often stay in it.
@@ -194,7 +199,8 @@ static double scattered_share(const estimate *state, int buffer) {
     if (use->lines <= 0)
         return 0;
     double alone = GS_LINE_SECTORS * use->lines / use->fetched_sectors - 1;
-    double density = use->lines * state->per_block * state->residence->blocks / lines_in_range(use);
+    double density = use->lines * state->per_block * state->residence->blocks /
+                     (double)(use->last_line - use->first_line + 1);
     return state->sums[buffer].is_pool
                ? alone
                : alone * fmin(fmax(SCATTERED_BELOW - density, 0) / (SCATTERED_BELOW - 0.5), 1);

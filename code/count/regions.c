@@ -74,13 +74,15 @@ static int extend(const gs_machine_code *code, const int *predecessors, int last
 static bool mark_trip_counting(gs_machine_code *code, const gs_ptx_basic_block *block) {
     const gs_ptx_instruction *instructions = code->module->instructions.items;
     int comparison = code->facts[instructions[last_of(block)].guard].definition;
-    if (comparison < block->first || !gs_mnemonic_begins(&instructions[comparison], "setp."))
+    if (comparison < block->first || !instructions[comparison].source_count ||
+        !gs_mnemonic_begins(&instructions[comparison], "setp."))
         return false;
     bool compared = false;
     for (int i = block->first; i < last_of(block); i++) {
         const gs_ptx_instruction *step = &instructions[i];
-        if (!gs_mnemonic_begins(step, "add.s") || step->sources[0].kind != GS_PTX_REGISTER ||
-            step->sources[0].index != step->results[0] || step->sources[1].kind != GS_PTX_IMMEDIATE)
+        if (!gs_mnemonic_begins(step, "add.s") || step->source_count != 2 || step->result_count != 1 ||
+            step->sources[0].kind != GS_PTX_REGISTER || step->sources[0].index != step->results[0] ||
+            step->sources[1].kind != GS_PTX_IMMEDIATE)
             continue;
         code->instructions[i].counts_trips = true;
         const gs_ptx_operand *counter = instructions[comparison].sources;

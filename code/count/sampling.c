@@ -10,18 +10,14 @@ enum {
     GROWTH = 3,
     MOST_BLOCKS = 2187,
     USUAL_BLOCKS = 27,
+    PERIODS_IN_RANGE = 16, // at least, so that a remainder moves a block only a little
     MOST_IN_ALL = 1 << 15,
-    RAMP_POINTS = 2001,
 };
 // In interpreted instructions, with each line that is touched as several more.
 #define USUAL_BUDGET 1.2e6
-#define UNEVEN_BUDGET 12e6
-#define FILE_BUDGET 24e6
+#define UNEVEN_BUDGET 27e6
 #define COST_OF_LINE 4
 #define WANTED_ERROR 0.015 // of the mean block
-#define EVEN_SPREAD 0.03   // blocks whose deviation is below this share of their mean count as equal
-#define ALONE_AT_THE_END 8 // times the mean time: such a block outlasts the others, so only its time counts
-#define OUTSTANDING 2      // times its neighbours' work, from which the first or last block keeps its own
 
 typedef struct sampler {
     const gs_code_launch *launch;
@@ -50,18 +46,28 @@ static double radical_inverse(int index, int base) {
     return value;
 }
 
-// A Halton sequence covers rows and columns evenly. The jitter keeps it out of step with every other block.
+// Near `position`, with this remainder after division by a number that has many factors.
+static int64_t index_near(double position, int64_t count, uint64_t remainder) {
+    static const int64_t periods[] = {2520, 360, 72, 24, 12, 6, 2, 1};
+    const int64_t *period = periods;
+    while (*period > 1 && *period * PERIODS_IN_RANGE > count)
+        period++;
+    int64_t offset = (int64_t)(remainder % (uint64_t)*period);
+    int64_t index =
+        llround((position * (double)count - 0.5 - (double)offset) / (double)*period) * *period + offset;
+    return index < 0 ? index + *period : index >= count ? index - *period : index;
+}
+
+// A Halton sequence covers rows and columns evenly, and the remainders keep it out of step with work that
+// repeats.
 static bool take_next(sampler *state, int ordinal) {
     double position = fmod(radical_inverse(ordinal, GROWTH) + 0.5, 1);
     int64_t width = state->launch->grid[0], rows = state->blocks / width;
-    uint64_t seed = (uint64_t)ordinal;
-    int64_t block = (int64_t)(position * (double)state->blocks);
-    if (rows > 1 && width > 1 && state->blocks == (int64_t)width * rows)
-        block =
-            block / width * width + (int64_t)(fmod(radical_inverse(ordinal, 2) + 0.37, 1) * (double)width);
-    else if (state->blocks > INT64_C(4) * MOST_BLOCKS)
-        block += gs_random_between(&seed, -2, 1);
-    return take(state, GS_MAX(GS_MIN(block, state->blocks - 1), 0), position, true);
+    if (rows < 2 || width < 2 || state->blocks != width * rows)
+        return take(state, index_near(position, state->blocks, (uint64_t)ordinal), position, true);
+    int64_t column = index_near(fmod(radical_inverse(ordinal, 2) + 0.37, 1), width, (uint64_t)ordinal);
+    return take(state, index_near(position, rows, gs_mix((uint64_t)ordinal)) * width + column, position,
+                true);
 }
 
 static int by_position(const void *a, const void *b) {
@@ -69,8 +75,7 @@ static int by_position(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-// Release with gs_free.
-static gs_sampled_block *counted_in_order(const gs_event_counter *counter) {
+gs_sampled_block *gs_counted_in_order(const gs_event_counter *counter) {
     gs_sampled_block *sorted = GS_NEW(gs_sampled_block, counter->blocks.count);
     size_t count = 0;
     for (size_t i = 0; i < counter->blocks.count; i++)
@@ -82,7 +87,7 @@ static gs_sampled_block *counted_in_order(const gs_event_counter *counter) {
 
 // From second differences, since the mean of evenly spread blocks is exact for a straight trend.
 static double error_of_mean(const gs_event_counter *counter) {
-    gs_sampled_block *sorted = counted_in_order(counter);
+    gs_sampled_block *sorted = gs_counted_in_order(counter);
     int count = counter->counted_blocks;
     double sum = 0, squares = 0;
     for (int i = 0; i < count; i++) {
@@ -137,7 +142,7 @@ bool gs_sample_blocks(const gs_code_launch *launch, int64_t wave, gs_interpreter
     sampling->steered_by_file = is_steered_by_file(&state);
     double cost_of_all = cost_so_far(&state) / 2 * (double)state.blocks;
     if (!sampling->draws_work &&
-        (sampling->steered_by_file ? state.blocks <= MOST_IN_ALL && cost_of_all < FILE_BUDGET
+        (sampling->steered_by_file ? state.blocks <= MOST_IN_ALL && cost_of_all < UNEVEN_BUDGET
                                    : state.blocks <= USUAL_BLOCKS && cost_of_all < USUAL_BUDGET))
         return take_all(&state);
     for (int count = GROWTH;; count *= GROWTH) {
@@ -150,69 +155,4 @@ bool gs_sample_blocks(const gs_code_launch *launch, int64_t wave, gs_interpreter
             !(uneven ? next_cost < UNEVEN_BUDGET : count < USUAL_BLOCKS && next_cost < USUAL_BUDGET))
             return true;
     }
-}
-
-// Blocks that differ take longer by their instructions where those bind, and else by their time alone.
-static double weight_of(const gs_device *device, const gs_sampled_block *block, const gs_sampled_block *sum,
-                        int count) {
-    double time =
-        block->cycles + block->l2_trips * device->l2.latency + block->dram_trips * device->dram.latency;
-    double total = sum->cycles + sum->l2_trips * device->l2.latency + sum->dram_trips * device->dram.latency;
-    double by_instructions = block->instructions / fmax(sum->instructions, 1e-9),
-           by_time = time / fmax(total, 1e-9);
-    return by_time * count > ALONE_AT_THE_END ? fmax(by_time, by_instructions)
-                                              : (by_instructions + by_time) / 2;
-}
-
-// Through the middles of `count` equal parts, and straight on to the ends.
-static double on_line(const double *weights, int count, double position) {
-    double at = position * count - 0.5;
-    int left = GS_MAX(GS_MIN((int)floor(at), count - 2), 0);
-    double value = weights[left] + (at - left) * (weights[left + 1] - weights[left]);
-    return fmax(value, 0);
-}
-
-static gs_block_weights ramp_through(const double *weights, int count, const double ends[2], int64_t blocks,
-                                     gs_arena *arena) {
-    bool stands_out[2] = {ends[0] > OUTSTANDING * weights[0], ends[1] > OUTSTANDING * weights[count - 1]};
-    int points = stands_out[0] || stands_out[1] ? RAMP_POINTS : GS_MIN(2 * count + 1, RAMP_POINTS);
-    points = (int)GS_MIN(points, blocks);
-    double *entries = gs_arena_allocate(arena, points, sizeof *entries), sum = 0;
-    for (int i = 0; i < points; i++) {
-        entries[i] = on_line(weights, count, (double)i / (points - 1));
-        sum += (i && i < points - 1 ? 1 : 0.5) * entries[i];
-    }
-    for (int i = 0; i < points; i++)
-        entries[i] = sum > 0 ? round(1e4 * entries[i] * (points - 1) / sum) / 1e4 : 1;
-    entries[0] = stands_out[0] ? ends[0] : entries[0];
-    entries[points - 1] = stands_out[1] ? ends[1] : entries[points - 1];
-    return (gs_block_weights){GS_WEIGHTS_RAMP, points, entries};
-}
-
-gs_block_weights gs_weights_of_sample(const gs_event_counter *counter, const gs_sampling *sampling,
-                                      int64_t blocks, gs_arena *arena) {
-    int count = counter->counted_blocks;
-    gs_sampled_block *sorted = counted_in_order(counter), sum = {0};
-    for (int i = 0; i < count; i++) {
-        sum.instructions += sorted[i].instructions;
-        sum.cycles += sorted[i].cycles;
-        sum.l2_trips += sorted[i].l2_trips;
-        sum.dram_trips += sorted[i].dram_trips;
-    }
-    double *weights = gs_arena_allocate(arena, count, sizeof *weights), squares = 0, ends[2] = {0};
-    for (int i = 0; i < count; i++) {
-        weights[i] = count * weight_of(counter->device, &sorted[i], &sum, count);
-        // Which loads miss is drawn by chance, so only instructions tell that blocks differ.
-        squares += pow(count * sorted[i].instructions / fmax(sum.instructions, 1e-9) - 1, 2);
-    }
-    gs_free(sorted);
-    if (sampling->draws_work || count < 2)
-        return (gs_block_weights){.kind = GS_WEIGHTS_EVEN};
-    for (int end = 0; end < 2 && !sampling->whole_grid; end++)
-        ends[end] = count * weight_of(counter->device, &counter->blocks.items[end], &sum, count);
-    if (sqrt(squares / count) < EVEN_SPREAD && fmax(ends[0], ends[1]) < OUTSTANDING)
-        return (gs_block_weights){.kind = GS_WEIGHTS_EVEN};
-    if (sampling->whole_grid)
-        return (gs_block_weights){GS_WEIGHTS_LIST, count, weights};
-    return ramp_through(weights, count, ends, blocks, arena);
 }

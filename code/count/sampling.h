@@ -13,9 +13,8 @@ typedef struct gs_sampling {
 // `wave` is the number of blocks that run at once.
 bool gs_sample_blocks(const gs_code_launch *launch, int64_t wave, gs_interpreter *interpreter,
                       gs_event_counter *counter, gs_sampling *sampling, gs_error *error);
-// Of the whole grid, from the timed blocks. Their mean is 1.
-gs_block_weights gs_weights_of_sample(const gs_event_counter *counter, const gs_sampling *sampling,
-                                      int64_t blocks, gs_arena *arena);
+// By their position; release with gs_free.
+gs_sampled_block *gs_counted_in_order(const gs_event_counter *counter);
 
 enum {
     GS_LOOP_BUDGET = 120000 // interpreted instructions of one block in one loop

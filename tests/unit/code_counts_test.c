@@ -195,24 +195,63 @@ static void constant_memory_serves_one_address_at_a_time(void **state) {
     assert_near(only_flaw(kernel, GS_FLAW_BANK_CONFLICT, 78)->actual, 8, 0);
 }
 
+// Of the kernel that was derived last.
+static double simulated_us(void) {
+    run_log log = run_model(model, RUN_SKIPPING);
+    model = NULL;
+    double time = span_us(&log);
+    release_log(&log);
+    return time;
+}
+
 static void a_long_loop_of_stores_stays_within_the_bandwidth(void **state) {
     (void)state;
     derive("fill_rows", 1024, 256, MILLIONS(1100) ", " MILLIONS(1) ", 1024");
     double least_us = 1024.0 * 256 * 1024 * 16 / model->device.dram.read_bandwidth * 1e6;
-    run_log log = run_model(model, RUN_SKIPPING);
-    model = NULL;
-    assert_true(span_us(&log) > 0.99 * least_us);
-    release_log(&log);
+    assert_true(simulated_us() > 0.99 * least_us);
+}
+
+static void work_that_repeats_over_the_grid_is_sampled_fairly(void **state) {
+    (void)state;
+    static const int periods[][2] = {{2, 0}, {2, 1}, {3, 0}, {3, 1}, {9, 1}};
+    for (size_t i = 0; i < GS_COUNT_OF(periods); i++)
+        assert_near(
+            derive("some_blocks", 6561, 32, MILLIONS(1) ", 1800, %d, %d", periods[i][0], periods[i][1])
+                ->work.instructions[GS_PIPE_FP32],
+            1800.0 / periods[i][0], 0.05);
+}
+
+static void one_long_block_takes_its_own_time(void **state) {
+    (void)state;
+    derive("some_blocks", 1, 128, MILLIONS(1) ", 1e5, 1e6, 0");
+    double alone = simulated_us();
+    derive("some_blocks", 1000, 128, MILLIONS(1) ", 1e5, 1e6, 0");
+    assert_near(simulated_us(), alone, 0.1);
+}
+
+static void fewer_tasks_than_blocks_take_one_task_s_time(void **state) {
+    (void)state;
+    derive("some_blocks", 100, 256, MILLIONS(1) ", 1e4, 1, 0");
+    double as_blocks = simulated_us();
+    for (int grid = 1056; grid <= 2112; grid *= 2) {
+        assert_true(
+            derive("draw_tasks", grid, 256, MILLIONS(1) ", {buffer: i32, count: 1, fill: 0}, 100, 1e4")
+                ->code->derived.draws_work);
+        assert_near(simulated_us(), as_blocks, 0.15);
+    }
+}
+
+static void the_gap_between_reused_rows_is_no_footprint(void **state) {
+    (void)state;
+    assert_near(derive("two_rows", 4096, 256, MILLIONS(2) ", " MILLIONS(200) ", 1e8")->footprint,
+                4096 * 256 * 4 + 2048, 0.001);
 }
 
 static double time_of(const char *shape, const char *work) {
-    run_log log =
-        run_model(compile_format("{device: h100-sxm, program: [{launch: k}], kernels: {k: {%s, work: {%s}}}}",
-                                 shape, work),
-                  RUN_SKIPPING);
-    double time = span_us(&log);
-    release_log(&log);
-    return time;
+    gs_model_free(model);
+    model = compile_format("{device: h100-sxm, program: [{launch: k}], kernels: {k: {%s, work: {%s}}}}",
+                           shape, work);
+    return simulated_us();
 }
 
 static void the_keys_of_work_cost_what_they_describe(void **state) {
@@ -254,6 +293,10 @@ int main(void) {
         cmocka_unit_test(what_is_left_out_is_noted),
         cmocka_unit_test(constant_memory_serves_one_address_at_a_time),
         cmocka_unit_test(a_long_loop_of_stores_stays_within_the_bandwidth),
+        cmocka_unit_test(work_that_repeats_over_the_grid_is_sampled_fairly),
+        cmocka_unit_test(one_long_block_takes_its_own_time),
+        cmocka_unit_test(fewer_tasks_than_blocks_take_one_task_s_time),
+        cmocka_unit_test(the_gap_between_reused_rows_is_no_footprint),
         cmocka_unit_test(counted_work_can_be_made_cold),
         cmocka_unit_test(the_keys_of_work_cost_what_they_describe),
     };
