@@ -231,11 +231,11 @@ static void one_long_block_takes_its_own_time(void **state) {
 
 static void fewer_tasks_than_blocks_take_one_task_s_time(void **state) {
     (void)state;
-    derive("some_blocks", 100, 256, MILLIONS(1) ", 1e4, 1, 0");
+    derive("some_blocks", 100, 256, MILLIONS(1) ", 1e5, 1, 0");
     double as_blocks = simulated_us();
     for (int grid = 1056; grid <= 2112; grid *= 2) {
         assert_true(
-            derive("draw_tasks", grid, 256, MILLIONS(1) ", {buffer: i32, count: 1, fill: 0}, 100, 1e4")
+            derive("draw_tasks", grid, 256, MILLIONS(1) ", {buffer: i32, count: 1, fill: 0}, 100, 1e5")
                 ->code->derived.draws_work);
         assert_near(simulated_us(), as_blocks, 0.15);
     }
