@@ -78,6 +78,7 @@ bool gs_derive_work(const gs_code_launch *launch, const gs_code_resources *resou
             loads[i] = gs_deciding_load(interpreter, i);
         derived->deciding_loads = loads;
         derived->deciding_clock = gs_deciding_clock(interpreter);
+        derived->unanswered_wait = gs_unanswered_wait(interpreter);
     }
     gs_release_counter(&counter);
     gs_release_machine_code(&code);

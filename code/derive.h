@@ -57,7 +57,7 @@ typedef struct gs_derived_work {
     // Of the whole launch, as its threads ask. Two shapes that do the same job agree in these.
     double requested_load_bytes, requested_store_bytes;
     const int *deciding_loads; // for each buffer and then the variables, as gs_deciding_load gives it
-    int deciding_clock;
+    int deciding_clock, unanswered_wait;
 } gs_derived_work;
 
 // `kernel` has the launch's shape, registers, shared memory, carve-out and cache state, and can launch on

@@ -55,7 +55,7 @@ typedef struct gs_interpreter_options {
 typedef struct gs_block_run {
     int64_t instructions; // of warps, that were really computed: the host's cost
     bool extrapolated;
-    bool drew_work; // from an atomic counter
+    bool drew_work; // from an atomic counter, until that ran out
 } gs_block_run;
 
 typedef struct gs_interpreter gs_interpreter;
@@ -65,7 +65,8 @@ gs_interpreter *gs_interpreter_new(const gs_code_launch *launch, const gs_interp
                                    gs_error *error);
 void gs_interpreter_free(gs_interpreter *interpreter);
 // `block` counts x first. An access outside a buffer, an endless loop and a barrier that never completes fail
-// with their source line. The observer may be null.
+// with their source line. The observer may be null. Once block 0 has run, each later block finds the
+// atomic counters as if all before it had added as much.
 bool gs_interpret_block(gs_interpreter *interpreter, int64_t block, const gs_warp_observer *observer,
                         gs_block_run *run, gs_error *error);
 // The first load so far by which the buffer's fill decided an address or a branch, or GS_PTX_NONE. With the
@@ -74,5 +75,7 @@ bool gs_interpret_block(gs_interpreter *interpreter, int64_t block, const gs_war
 int gs_deciding_load(const gs_interpreter *interpreter, int buffer);
 // The first reading of %clock or %globaltimer that decided one. The clock here is not the GPU's.
 int gs_deciding_clock(const gs_interpreter *interpreter);
+// The branch of the first loop that waited for another block, and was ended as if that had come.
+int gs_unanswered_wait(const gs_interpreter *interpreter);
 // After exact runs.
 void gs_read_buffer(const gs_interpreter *interpreter, int buffer, int64_t offset, int64_t size, void *bytes);

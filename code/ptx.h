@@ -118,8 +118,7 @@ typedef struct gs_ptx_basic_block {
     // Within its function, a block comes before all that it leads to, except by a backward branch, and a
     // loop's blocks are together. GS_PTX_NONE if nothing leads to it.
     int order;
-    int post_dominator; // the nearest block that all ways from it pass through, or GS_PTX_NONE
-    bool every_trip;    // each whole trip of its innermost loop passes through it
+    bool every_trip; // each whole trip of its innermost loop passes through it
 } gs_ptx_basic_block;
 
 typedef enum gs_ptx_change {
@@ -219,9 +218,12 @@ uint64_t gs_ptx_floating_bits(const gs_ptx_operand *immediate, int bits);
 // A load or an atomic that is meant to see what other threads write.
 bool gs_ptx_polls(const gs_ptx_instruction *instruction);
 
+static inline int gs_ptx_last_index(const gs_ptx_module *module, int block) {
+    return module->blocks.items[block].first + module->blocks.items[block].count - 1;
+}
+
 static inline const gs_ptx_instruction *gs_ptx_last_of(const gs_ptx_module *module, int block) {
-    const gs_ptx_basic_block *found = &module->blocks.items[block];
-    return &module->instructions.items[found->first + found->count - 1];
+    return &module->instructions.items[gs_ptx_last_index(module, block)];
 }
 
 static inline int gs_ptx_first_instruction(const gs_ptx_module *module, const gs_ptx_function *function) {

@@ -234,6 +234,11 @@ static void warn_of_made_up_values(const gs_code_reader *reader, const gs_derive
                    "the kernel's time "
                    "may be far off; give it with `block_time` or `measured`",
                    reader->code->entry);
+    if (derived->unanswered_wait != GS_PTX_NONE)
+        gs_warn_at(reader->compiler->listener, instructions[derived->unanswered_wait].place,
+                   "%.200s seems to wait here for another block; gpusim ends such a wait at once, so the "
+                   "kernel's time may be too short. It does not check that the wait would end",
+                   reader->code->entry);
 }
 
 static void warn_of_omissions(const gs_code_reader *reader, const gs_derived_work *derived) {

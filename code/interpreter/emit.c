@@ -78,6 +78,7 @@ static int unnegated_row(emitter *e, const gs_operation *operation, int index) {
     if (source->kind == GS_PTX_SPECIAL) {
         gs_decode_special(source->name, &helper);
         e->program->uses_reserved_shared |= strstr(source->name, "reserved_smem") != NULL;
+        e->program->uses_grid_workspace |= strstr(source->name, "envreg") != NULL;
     } else {
         helper.constant = gs_symbol_address(e->program, source,
                                             operation->bytes && !index && operation->space == GS_PTX_GENERIC);

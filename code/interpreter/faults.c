@@ -184,9 +184,9 @@ static const char *explain_endless(const gs_interpreter *machine, int loop) {
     if (!machine->module->loops.items[loop].exit_count)
         return "It is endless: nothing leads out of it";
     if (by_data && effects & GS_POLLS_GLOBAL && !(effects & GS_DRAWS))
-        return "It may be endless, or wait for another block, which gpusim does not run beside it; in that "
-               "case give the "
-               "kernel's time with `measured`";
+        return "It may be endless, or wait for the host, another kernel or another block in a way that "
+               "gpusim "
+               "cannot follow; in that case give the kernel's time with `measured`";
     if (by_data && effects & GS_POLLS && !(effects & GS_DRAWS))
         return "It seems to wait for something that no thread of the block does; check the block's size and "
                "the arguments";

@@ -33,7 +33,7 @@ gs_interpreter *gs_interpreter_new(const gs_code_launch *launch, const gs_interp
     machine->options = *options;
     machine->most_effort = (int64_t)(USUAL_MOST_EFFORT * (options->patience > 0 ? options->patience : 1));
     machine->step.machine = machine;
-    machine->deciding_clock = GS_PTX_NONE;
+    machine->deciding_clock = machine->unanswered_wait = GS_PTX_NONE;
     machine->agreements = GS_NEW(gs_loop_agreement, launch->module->loops.count);
     if (gs_prepare_program(&machine->program, launch, options->exact, error) &&
         gs_start_memory(machine, error) && make_warps(machine, error))
@@ -73,7 +73,8 @@ static void start_block(gs_interpreter *machine, int64_t block) {
     machine->block_index[2] = (int)(block / grid[0] / grid[1]);
     machine->run = (gs_block_run){0};
     machine->effort = 0;
-    machine->failed = machine->skipped_inexactly = machine->misled = false;
+    machine->failed = machine->inexact = machine->misled = machine->has_drawn = false;
+    machine->stuck_warps = 0;
     machine->live_warps = machine->ready_warps = (uint32_t)gs_low_bits(machine->warp_count);
     memset(machine->barriers, 0, sizeof machine->barriers);
     memset(machine->agreements, 0, machine->module->loops.count * sizeof *machine->agreements);

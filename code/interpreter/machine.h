@@ -9,6 +9,7 @@ enum {
     GS_MOST_WARPS = 32,
     GS_BARRIERS = 16,
     GS_RESERVED_SHARED_BYTES = 1024, // for cooperative groups, here after all the rest
+    GS_GRID_WORKSPACE_BYTES = 32,    // for their grid-wide barrier, here after the global variables
     // What %clock and %globaltimer show. Only that they advance is of any meaning.
     GS_CYCLES_PER_INSTRUCTION = 8,
     GS_CYCLES_PER_NANOSECOND = 2,
@@ -59,6 +60,7 @@ typedef struct gs_warp {
     gs_row thread_index[3];
     uint64_t clock;
     uint64_t last_drawn, skipped_draws;
+    uint32_t local_stores;
 } gs_warp;
 
 typedef struct gs_memory {
@@ -69,6 +71,7 @@ typedef struct gs_memory {
     uint64_t *sizes; // of the buffers, and then of the global variables
     int *deciding_loads;
     gs_overlay written, initial_variables;
+    gs_overlay added_by_first_block; // to each counter
 } gs_memory;
 
 typedef struct gs_barrier {
@@ -88,7 +91,7 @@ struct gs_interpreter {
     gs_loop_agreement *agreements; // by loop
     int64_t most_effort;
     size_t claimed_bytes;
-    int deciding_clock;
+    int deciding_clock, unanswered_wait;
 
     // Of the block.
     int64_t block;
@@ -98,7 +101,11 @@ struct gs_interpreter {
     gs_barrier barriers[GS_BARRIERS];
     gs_block_run run;
     int64_t effort, stores;
-    bool skipped_inexactly, misled; // as a skipped loop's `inexact` and `misleads`
+    int64_t fresh_trips; // of any loop, that may differ from the one before
+    uint32_t stuck_warps;
+    int64_t stuck_since; // the sum of `stores` and `fresh_trips` at which they were
+    bool has_drawn;
+    bool inexact, misled; // as a skipped loop's `inexact` and `misleads`
     bool failed;
     gs_error *error;
 
@@ -126,6 +133,10 @@ static inline gs_loop_run *gs_run_of(const gs_interpreter *machine, const gs_fra
 // Within that loop of the frame's function, or outside all for GS_PTX_NONE.
 static inline gs_loop_context gs_context_at(const gs_interpreter *machine, const gs_frame *frame, int loop) {
     return loop == GS_PTX_NONE ? frame->context : gs_run_of(machine, frame, loop)->inner;
+}
+
+static inline uint64_t gs_grid_workspace_offset(const gs_interpreter *machine) {
+    return gs_align_up(machine->module->global_bytes, GS_GRID_WORKSPACE_BYTES);
 }
 
 // execute.c
@@ -183,6 +194,16 @@ typedef struct gs_request {
 void gs_make_request(gs_step *step, gs_request *request);
 // The same, for the operation's first address.
 void gs_request_own_addresses(gs_step *step, gs_request *request);
+
+// counters.c. `drawn` is what all the lanes add together.
+void gs_share_draws(gs_step *step, const gs_request *request, uint64_t drawn);
+// To a counter that gives out no work, and to which a lane now adds `amount`.
+uint64_t gs_added_by_earlier_blocks(gs_step *step, uint64_t address, int32_t amount);
+
+// waits.c. Whether the trip that begins is sure to do just what the last one did.
+bool gs_repeats_in_vain(const gs_trip *trip);
+// For a warp that can do nothing else. Returns whether the path has left the loop.
+bool gs_give_up_waiting(const gs_trip *trip, int path);
 
 // faults.c. Each makes the machine fail, unless it already has.
 __attribute__((format(printf, 3, 4))) void gs_fault(const gs_step *step, uint32_t lane, const char *format,

@@ -2,6 +2,7 @@
 #include "code/interpreter/machine.h"
 
 #define LOCAL_PIECE 16
+#define MOST_COUNTER_BYTES 1024
 
 static int variables_of(const gs_interpreter *machine) {
     return machine->launch->arguments.buffer_count;
@@ -36,6 +37,8 @@ bool gs_start_memory(gs_interpreter *machine, gs_error *error) {
                                      : module->global_bytes;
         memory->deciding_loads[i] = GS_PTX_NONE;
     }
+    if (machine->program.uses_grid_workspace)
+        memory->sizes[count] = gs_grid_workspace_offset(machine) + GS_GRID_WORKSPACE_BYTES;
     for (int i = 0; i < (int)module->variables.count; i++) {
         const gs_ptx_variable *variable = &module->variables.items[i];
         for (size_t at = 0; at < variable->initial_bytes; at++)
@@ -59,6 +62,8 @@ void gs_reset_memory(gs_interpreter *machine) {
     memory->shared_written = false;
     if (!machine->options.exact)
         gs_release_overlay(&memory->written);
+    if (!machine->block)
+        gs_release_overlay(&memory->added_by_first_block);
 }
 
 void gs_release_memory(gs_memory *memory) {
@@ -69,6 +74,7 @@ void gs_release_memory(gs_memory *memory) {
     gs_free(memory->deciding_loads);
     gs_release_overlay(&memory->written);
     gs_release_overlay(&memory->initial_variables);
+    gs_release_overlay(&memory->added_by_first_block);
 }
 
 uint64_t gs_extent_at(const gs_step *step, gs_ptx_space space, uint64_t address, uint64_t *offset) {
@@ -100,7 +106,8 @@ static bool read_initial(const gs_interpreter *machine, uint64_t address, int by
     int buffer = (int)(address >> GS_BUFFER_ADDRESS_BITS) - 1;
     *bits = 0;
     if (buffer == variables_of(machine))
-        return !gs_read_overlay(&machine->memory.initial_variables, address, bytes, bits);
+        return !gs_read_overlay(&machine->memory.initial_variables, address, bytes, bits) &&
+               address - gs_buffer_address(buffer) < machine->module->global_bytes;
     *bits =
         filled_bits(&machine->launch->arguments.buffers[buffer], address - gs_buffer_address(buffer), bytes);
     return true;
@@ -112,11 +119,19 @@ uint64_t gs_initial_bits(const gs_interpreter *machine, uint64_t global_address,
     return bits;
 }
 
+// A variable that is updated atomically is a counter or a lock. So is a small buffer that is counted up.
+static bool is_meant_to_be_zero(const gs_step *step, int buffer) {
+    if (buffer == variables_of(step->machine))
+        return gs_instruction_of(step)->access == GS_PTX_ATOMIC;
+    if (!step->operation->counts || step->machine->memory.sizes[buffer] > MOST_COUNTER_BYTES)
+        return false;
+    const gs_ptx_operand *amount = &gs_instruction_of(step)->sources[1];
+    return amount->kind != GS_PTX_IMMEDIATE || (int64_t)amount->value > 0;
+}
+
 static void note_deciding(const gs_step *step, int buffer) {
     int *load = &step->machine->memory.deciding_loads[buffer];
-    // A variable that is updated atomically is a counter or a lock, and is meant to begin at zero.
-    if (step->operation->deciding && *load == GS_PTX_NONE &&
-        (buffer < variables_of(step->machine) || gs_instruction_of(step)->access != GS_PTX_ATOMIC))
+    if (step->operation->deciding && *load == GS_PTX_NONE && !is_meant_to_be_zero(step, buffer))
         *load = step->operation->instruction;
 }
 
@@ -192,6 +207,7 @@ void gs_store_bytes(const gs_step *step, uint32_t lane, gs_ptx_space space, uint
     if (!locate(step, &space, address, bytes, &offset))
         return;
     machine->stores += space != GS_PTX_LOCAL;
+    step->warp->local_stores += space == GS_PTX_LOCAL;
     if (space == GS_PTX_SHARED) {
         copy_bytes(machine->memory.shared + offset, &bits, bytes);
         machine->memory.shared_written = true;

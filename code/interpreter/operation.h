@@ -82,8 +82,10 @@ struct gs_operation {
     bool synchronizes; // it waits for the lanes that `mask_source` names
     bool computed;     // otherwise an access is only checked and shown to the observer
     bool deciding;     // its result can decide an address or a branch
-    bool may_stray;    // skipped trips can leave its address wrong
-    bool draws;        // work from a counter
+    bool may_stray;    // skipped trips or a guess at a counter can leave its address wrong
+    bool counts;       // it adds to a counter that all blocks may share
+    bool draws;        // work from that counter
+    int ends_draws_of; // of a branch: the loop, plus one, that it leaves when the work has run out
     int instruction, mask_source;
     gs_ptx_space space; // of its first address. The parameters of calls are in local memory
     int bytes;          // of an access, for one lane
@@ -105,7 +107,7 @@ struct gs_operation {
     gs_transfer transfer;
     bool kept;         // it runs even if nothing needs its results
     uint32_t steering; // the sources that it needs then, as bits
-    bool reads_carry, writes_carry, uses_mbarrier, can_draw;
+    bool reads_carry, writes_carry, uses_mbarrier;
     int moved_elements; // by each lane, if an access is computed
     int effort;         // of the host, as a multiple of an integer addition's
 };

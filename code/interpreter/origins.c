@@ -48,6 +48,8 @@ static void assign_regions(search *s) {
 static uint64_t origin_of(const search *s, const gs_ptx_operand *operand) {
     if (operand->kind == GS_PTX_REGISTER)
         return s->origins[s->program->flow.first_register + operand->index];
+    if (operand->kind == GS_PTX_SPECIAL && strstr(operand->name, "envreg"))
+        return BIT(GS_VARIABLES_REGION);
     return operand->kind == GS_PTX_SYMBOL && operand->variable != GS_PTX_NONE
                ? s->variable_regions[operand->variable]
                : 0;

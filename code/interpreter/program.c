@@ -77,7 +77,8 @@ bool gs_prepare_program(gs_program *program, const gs_code_launch *launch, bool 
         if (!decode_function(program, program->reached[i], &decoded_count, error))
             return false;
     gs_build_flow(program);
-    return gs_slice_program(program, error) && gs_emit_program(program, error);
+    gs_slice_program(program);
+    return gs_find_counters(program, error) && gs_emit_program(program, error);
 }
 
 void gs_release_program(gs_program *program) {

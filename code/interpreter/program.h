@@ -11,8 +11,7 @@ enum {
     GS_STORES = 4, // what is computed
     GS_POLLS = 8,  // memory, for what decides a branch
     GS_POLLS_GLOBAL = 16,
-    GS_ADDS_ATOMICALLY = 32,
-    GS_DRAWS = 64, // of a loop: its work, from a counter
+    GS_DRAWS = 32, // of a loop: its work, from a counter
 };
 
 typedef struct gs_program_block {
@@ -52,6 +51,10 @@ typedef struct gs_program_loop {
     bool inexact;   // anything that is computed
     bool misleads;  // a branch, after which no address can be trusted
     bool reluctant; // so much that it is skipped only if the block could not otherwise finish
+
+    // Once it has waited in vain (waits.c).
+    bool way_out_sought, has_way_out;
+    gs_edge way_out; // between basic blocks
 } gs_program_loop;
 
 typedef struct gs_program_function {
@@ -67,7 +70,8 @@ typedef struct gs_program {
     uint8_t *parameters;          // with the buffers' addresses
     uint64_t *variable_addresses; // within their spaces, or frames
     uint64_t shared_bytes;        // without the launch's dynamic bytes
-    bool uses_reserved_shared;
+    bool uses_reserved_shared, uses_grid_workspace;
+    bool counters_mislead;       // what other blocks add to a counter can decide a branch
     int *reached, reached_count; // functions
 
     // By the module's numbers.
@@ -93,6 +97,12 @@ bool gs_refuse_size(const gs_program *program, const char *what, gs_error *error
 
 static inline bool gs_is_computed(const gs_program *program, int node) {
     return program->exact || program->deciding[node];
+}
+
+// Any other function may be one that the loop calls.
+static inline bool gs_may_be_within(const gs_ptx_module *module, int loop, int block) {
+    int function = module->blocks.items[module->loops.items[loop].header].function;
+    return module->blocks.items[block].function != function || gs_ptx_loop_holds(module, loop, block);
 }
 
 // A buffer's, or with the number of buffers, that of the module's global variables.
@@ -125,12 +135,14 @@ uint64_t gs_symbol_address(const gs_program *program, const gs_ptx_operand *symb
 uint64_t (*gs_find_regions(const gs_program *program, const gs_edges *calls))[2];
 // slice.c
 void gs_build_flow(gs_program *program);
-bool gs_slice_program(gs_program *program, gs_error *error);
-// Lists the guard and the sources that the instruction needs even if it computes nothing, and returns their
-// number.
-#define GS_MOST_STEERING (GS_MOST_SOURCES + 1)
-int gs_steering_nodes(const gs_program *program, int index, int *nodes);
+void gs_slice_program(gs_program *program);
+// An instruction is steered by its guard, and by the sources that it needs even if it computes nothing.
 void gs_mark_steering(const gs_program *program, int instruction, bool *marks);
+bool gs_is_steered_by(const gs_program *program, int instruction, const bool *marks);
+// All that can decide whether the loop ends. Returns the steps that it took.
+int64_t gs_mark_what_ends(const gs_program *program, int loop, bool *marks);
+// counters.c
+bool gs_find_counters(gs_program *program, gs_error *error);
 // emit.c
 bool gs_emit_program(gs_program *program, gs_error *error);
 // staleness.c. Returns the effort that it took.

@@ -28,11 +28,11 @@ GS_VECTORISED static bool find_addresses(const gs_step *step, const part *asked,
     return !((beyond | offsets) >> 63) && !(offsets & (uint64_t)(bytes - 1));
 }
 
-// An address that skipped trips may have led astray is no fault of the kernel, and is left out.
+// An address that skipped trips or a guess may have led astray is no fault of the kernel, and is left out.
 static uint32_t good_lanes(const gs_step *step, const gs_request *request, gs_ptx_space space,
                            const uint64_t *addresses, uint32_t lanes) {
     const gs_interpreter *machine = step->machine;
-    bool excused = machine->misled || (machine->skipped_inexactly && step->operation->may_stray);
+    bool excused = machine->misled || (machine->inexact && step->operation->may_stray);
     step->machine->effort += GS_LANES / 2;
     GS_EACH_OF (lane, lanes) {
         int length = request->lengths ? request->lengths[lane] : request->bytes;

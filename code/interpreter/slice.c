@@ -1,7 +1,7 @@
 // The backward slice: all that can decide an address, a branch or the guard of an access.
 #include "code/interpreter/program.h"
 
-#define MOST_STEPS 200000000
+#define MOST_STEERING (GS_MOST_SOURCES + 1)
 
 static void add_call_edges(const gs_program *program, const gs_ptx_instruction *call, gs_edges *edges) {
     int first = program->flow.first_variable;
@@ -102,7 +102,9 @@ void gs_build_flow(gs_program *program) {
     gs_free(edges.items);
 }
 
-int gs_steering_nodes(const gs_program *program, int index, int *nodes) {
+// Lists the guard and the sources that the instruction needs even if it computes nothing, and returns their
+// number.
+static int steering_nodes(const gs_program *program, int index, int *nodes) {
     const gs_ptx_instruction *instruction = &program->module->instructions.items[index];
     const gs_operation *operation = program->decoded[index];
     int count = 0;
@@ -117,9 +119,24 @@ int gs_steering_nodes(const gs_program *program, int index, int *nodes) {
 }
 
 void gs_mark_steering(const gs_program *program, int instruction, bool *marks) {
-    int nodes[GS_MOST_STEERING];
-    for (int i = gs_steering_nodes(program, instruction, nodes); i--;)
+    int nodes[MOST_STEERING];
+    for (int i = steering_nodes(program, instruction, nodes); i--;)
         marks[nodes[i]] = true;
+}
+
+bool gs_is_steered_by(const gs_program *program, int instruction, const bool *marks) {
+    int nodes[MOST_STEERING];
+    for (int i = steering_nodes(program, instruction, nodes); i--;)
+        if (marks[nodes[i]])
+            return true;
+    return false;
+}
+
+int64_t gs_mark_what_ends(const gs_program *program, int loop, bool *marks) {
+    const gs_ptx_loop *source = &program->module->loops.items[loop];
+    for (int i = 0; i < source->exit_count; i++)
+        gs_mark_steering(program, gs_ptx_last_index(program->module, source->exits[i]), marks);
+    return gs_spread_marks(&program->flow, GS_BACKWARD, NULL, marks);
 }
 
 static int effects_of_instruction(const gs_program *program, int index) {
@@ -138,7 +155,7 @@ static int effects_of_instruction(const gs_program *program, int index) {
     if (gs_ptx_polls(instruction))
         effects |= GS_POLLS |
                    (instruction->space <= GS_PTX_GLOBAL && !operation->uses_mbarrier ? GS_POLLS_GLOBAL : 0);
-    return effects | (operation->can_draw ? GS_ADDS_ATOMICALLY : 0);
+    return effects;
 }
 
 static int effects_of_block(const gs_program *program, int index) {
@@ -180,37 +197,7 @@ static void find_effects(gs_program *program) {
             program->loops[module->loops.items[i].parent].effects |= program->loops[i].effects;
 }
 
-// A loop draws work if an atomic addition within it decides whether it goes on. The first draw is often
-// before the loop, so all that decide it count.
-static int64_t find_draws(gs_program *program, int index) {
-    const gs_ptx_module *module = program->module;
-    const gs_ptx_loop *loop = &module->loops.items[index];
-    bool *marks = GS_NEW(bool, program->flow.node_count), draws = false;
-    for (int i = 0; i < loop->exit_count; i++)
-        gs_mark_steering(program, (int)(gs_ptx_last_of(module, loop->exits[i]) - module->instructions.items),
-                         marks);
-    int64_t steps = gs_spread_marks(&program->flow, GS_BACKWARD, NULL, marks);
-    gs_indices deciding = {0};
-    for (int b = 0; b < (int)module->blocks.count; b++) {
-        const gs_ptx_basic_block *block = &module->blocks.items[b];
-        for (int i = block->first; i < block->first + block->count; i++) {
-            if (!program->decoded[i] || !program->decoded[i]->can_draw ||
-                !marks[program->flow.first_register + module->instructions.items[i].results[0]])
-                continue;
-            GS_PUSH(deciding, i);
-            draws |= block->function != module->blocks.items[loop->header].function ||
-                     gs_ptx_loop_holds(module, index, b);
-        }
-    }
-    for (size_t i = 0; draws && i < deciding.count; i++)
-        program->decoded[deciding.items[i]]->draws = true;
-    program->loops[index].effects |= draws ? GS_DRAWS : 0;
-    gs_free(deciding.items);
-    gs_free(marks);
-    return steps;
-}
-
-bool gs_slice_program(gs_program *program, gs_error *error) {
+void gs_slice_program(gs_program *program) {
     const gs_ptx_module *module = program->module;
     const gs_flow *flow = &program->flow;
     program->deciding = gs_arena_allocate(&program->arena, flow->node_count, sizeof(bool));
@@ -228,9 +215,4 @@ bool gs_slice_program(gs_program *program, gs_error *error) {
             program->decoded[i]->computed = program->exact || program->decoded[i]->deciding;
         }
     find_effects(program);
-    int64_t steps = 0;
-    for (int i = 0; i < (int)module->loops.count && steps <= MOST_STEPS; i++)
-        if (program->loops[i].effects & GS_ADDS_ATOMICALLY)
-            steps += find_draws(program, i);
-    return steps <= MOST_STEPS || gs_refuse_size(program, "loops with atomics", error);
 }

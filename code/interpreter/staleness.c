@@ -4,7 +4,7 @@
 
 typedef struct judgement {
     gs_program *program;
-    int index, function;
+    int index;
     gs_program_loop *loop;
     // By node: what follows from stale state, what follows from the counters, and what leads to a branch on
     // both.
@@ -17,17 +17,12 @@ static void mark_registers(const judgement *j) {
             true;
 }
 
-// Any other function may be one that the loop calls.
-static bool may_be_within(const judgement *j, int block) {
-    const gs_ptx_module *module = j->program->module;
-    return module->blocks.items[block].function != j->function || gs_ptx_loop_holds(module, j->index, block);
-}
-
 static void mark_stores(const judgement *j) {
     const gs_ptx_module *module = j->program->module;
     for (int b = 0; b < (int)module->blocks.count; b++) {
         const gs_ptx_basic_block *block = &module->blocks.items[b];
-        for (int i = block->first; may_be_within(j, b) && i < block->first + block->count; i++) {
+        for (int i = block->first;
+             gs_may_be_within(j->program->module, j->index, b) && i < block->first + block->count; i++) {
             const gs_ptx_instruction *instruction = &module->instructions.items[i];
             const gs_operation *operation = j->program->decoded[i];
             j->stale[j->program->flow.first_instruction + i] =
@@ -37,25 +32,17 @@ static void mark_stores(const judgement *j) {
     }
 }
 
-static bool is_steered_by(const gs_program *program, int instruction, const bool *marks) {
-    int nodes[GS_MOST_STEERING];
-    for (int i = gs_steering_nodes(program, instruction, nodes); i--;)
-        if (marks[nodes[i]])
-            return true;
-    return false;
-}
-
 // State that only feeds on itself, as a random number generator's does, goes on as it would have. But it is
 // wrong after the loop, and out of step with the counters.
 static void judge_instruction(const judgement *j, int block, int instruction) {
     gs_operation *operation = j->program->emitted[instruction];
-    if (!operation || !is_steered_by(j->program, instruction, j->stale))
+    if (!operation || !gs_is_steered_by(j->program, instruction, j->stale))
         return;
     j->loop->inexact = operation->may_stray = true;
     if (operation->transfer == GS_GO_ON)
         return;
-    bool within = may_be_within(j, block),
-         mixed = within && is_steered_by(j->program, instruction, j->counted);
+    bool within = gs_may_be_within(j->program->module, j->index, block),
+         mixed = within && gs_is_steered_by(j->program, instruction, j->counted);
     j->loop->misleads = true;
     j->loop->reluctant |= !within || mixed;
     if (mixed)
@@ -71,9 +58,7 @@ int64_t gs_judge_loop(gs_program *program, int index) {
     const gs_flow *flow = &program->flow;
     size_t count = flow->node_count;
     bool *marks = GS_NEW(bool, 3 * count);
-    judgement j = {
-        program,          index, module->blocks.items[source->header].function, loop, marks, marks + count,
-        marks + 2 * count};
+    judgement j = {program, index, loop, marks, marks + count, marks + 2 * count};
     mark_registers(&j);
     if (loop->effects & GS_STORES)
         mark_stores(&j);

@@ -1,10 +1,15 @@
 // When a loop skips trips, and how a warp goes through its windows.
+#include <math.h>
+
 #include "code/interpreter/machine.h"
 
 // A window stands for many trips, so the loops within it get less.
 #define INNER_BUDGET_DIVISOR 8
 // A loop that is reluctant to skip may take a block up to this part of the effort at which it is given up.
 #define RELUCTANCE_DIVISOR 6
+// And one whose branches follow state that only feeds on itself, which may drift as a random walk does.
+#define MILD_RELUCTANCE_DIVISOR 24
+#define SETTLED 0.03
 
 void gs_enter_loop(const gs_trip *trip, gs_loop_context outer) {
     gs_loop_run *run = trip->run;
@@ -13,9 +18,23 @@ void gs_enter_loop(const gs_trip *trip, gs_loop_context outer) {
     run->trip = run->skipped = run->next_event = 0;
     run->instructions_before = trip->machine->run.instructions;
     run->effort_before = trip->machine->effort;
+    run->first_clock = trip->warp->clock;
+    run->decided_trip = 0;
     run->phase = GS_RUNNING;
     run->surveys = run->spins = 0;
     run->spinning_lanes = 0;
+}
+
+// Whether the warp's latest trips were as long as those before. In a sort they grow, and in a search for the
+// best few they shrink.
+static bool has_settled(const gs_trip *trip) {
+    const gs_loop_run *run = trip->run;
+    if (!run->decided_trip)
+        return false;
+    double earlier = (double)(run->decided_clock - run->first_clock) / (double)run->decided_trip;
+    double latest =
+        (double)(trip->warp->clock - run->decided_clock) / (double)(run->trip - run->decided_trip);
+    return fabs(latest - earlier) <= SETTLED * earlier;
 }
 
 static bool make_plan(const gs_trip *trip, int64_t horizon, gs_skip_plan *plan) {
@@ -29,13 +48,15 @@ static bool make_plan(const gs_trip *trip, int64_t horizon, gs_skip_plan *plan) 
                        loop->effects & GS_USES_MBARRIER))
         return false;
     machine->effort += gs_judge_loop(&machine->program, trip->loop) / 4;
-    // Data may end such a loop at any trip, so what is left of it is no reason to skip.
-    bool may_end = machine->module->loops.items[trip->loop].ends_by_data && !(loop->effects & GS_DRAWS);
+    // What is left is no reason to skip if data may end the loop at any trip, or its branches still drift.
+    bool unsure = loop->misleads && !(loop->effects & GS_DRAWS) &&
+                  (machine->module->loops.items[trip->loop].ends_by_data || !has_settled(trip));
     double to_come =
-        may_end ? 0
-                : (double)(horizon - run->trip) * (double)(machine->effort - run->effort_before) / trips_run;
-    return !loop->reluctant ||
-           ((double)machine->effort + to_come) * RELUCTANCE_DIVISOR > (double)machine->most_effort;
+        unsure ? 0
+               : (double)(horizon - run->trip) * (double)(machine->effort - run->effort_before) / trips_run;
+    double divisor = loop->reluctant ? RELUCTANCE_DIVISOR : MILD_RELUCTANCE_DIVISOR;
+    return !(loop->reluctant || loop->misleads) ||
+           ((double)machine->effort + to_come) * divisor > (double)machine->most_effort;
 }
 
 static void open_window(const gs_trip *trip, int64_t stratum_begin) {
@@ -63,9 +84,11 @@ static void follow_decision(const gs_trip *trip, bool skips, int64_t horizon) {
     gs_interpreter *machine = trip->machine;
     const gs_program_loop *loop = &machine->program.loops[trip->loop];
     gs_loop_run *run = trip->run;
+    run->decided_trip = run->trip;
+    run->decided_clock = trip->warp->clock;
     if (skips) {
         machine->run.extrapolated = true;
-        machine->skipped_inexactly |= loop->inexact;
+        machine->inexact |= loop->inexact;
         machine->misled |= loop->misleads;
         open_window(trip, run->trip);
         return;

@@ -46,7 +46,12 @@ typedef struct gs_loop_run {
     gs_skip_plan plan;
     gs_window window;
     uint32_t spinning_lanes;
-    int spins; // trips in which those lanes have polled in vain
+    int spins;                           // trips in which those lanes have polled in vain
+    uint64_t digest;                     // of its state as the last trip began
+    int64_t digested_trip, progress;     // the block's progress then
+    bool was_same;                       // as the one before
+    uint64_t first_clock, decided_clock; // the warp's, as it began and when it last decided whether to skip
+    int64_t decided_trip;
 } gs_loop_run;
 
 // Warps that meet within a loop must skip alike. They survey the same trips, and take one plan.

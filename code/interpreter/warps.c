@@ -147,6 +147,15 @@ static void transfer(gs_interpreter *machine, gs_warp *warp, gs_path path, gs_tr
     }
 }
 
+// A loop whose own count ends it before the counter runs out has only been given slots, as in a compaction.
+static void note_end_of_draws(gs_interpreter *machine, const gs_path *path, uint32_t taken, int loop) {
+    const int *successors = machine->module->blocks.items[path->block].successors;
+    for (int k = 0; k < 2; k++)
+        if (k ? path->lanes & ~taken : taken)
+            machine->run.drew_work |=
+                successors[k] == GS_PTX_NONE || !gs_ptx_loop_holds(machine->module, loop, successors[k]);
+}
+
 static void finish_block(gs_interpreter *machine, gs_warp *warp, int index) {
     gs_path path = gs_remove_path(warp, index), rest = path;
     const gs_program_block *block = &machine->program.blocks[path.block];
@@ -161,6 +170,8 @@ static void finish_block(gs_interpreter *machine, gs_warp *warp, int index) {
     if (machine->observer.passed)
         machine->observer.passed(machine->observer.context, warp->index, path.block, path.lanes,
                                  kind == GS_BARRIER || kind == GS_CALL ? 0 : taken, machine->step.weight);
+    if (machine->has_drawn && block->transfer && block->transfer->ends_draws_of)
+        note_end_of_draws(machine, &path, taken, block->transfer->ends_draws_of - 1);
     rest.lanes &= ~taken;
     rest.block = source->successors[1];
     gs_add_path(machine, warp, rest, path.block);
@@ -171,28 +182,39 @@ static void finish_block(gs_interpreter *machine, gs_warp *warp, int index) {
     }
 }
 
-// Returns false if the path gives way instead.
+// Returns false if the path gives way, or stops waiting, instead.
+static bool poll_again(const gs_trip *trip, gs_path *path) {
+    gs_warp *warp = trip->warp;
+    gs_loop_run *run = trip->run;
+    bool in_vain = gs_repeats_in_vain(trip), alone = warp->path_count - warp->waiting_paths == 1;
+    if (in_vain && alone && gs_give_up_waiting(trip, (int)(path - warp->paths)))
+        return false;
+    if (warp->path_count == 1)
+        return true;
+    run->spins = path->lanes == run->spinning_lanes ? run->spins + 1 : 0;
+    run->spinning_lanes = path->lanes;
+    if (run->spins <= MOST_SPINS && (!in_vain || alone || run->spins == MOST_SPINS))
+        return true;
+    run->spins = MOST_SPINS - 1; // it makes one trip each time that it is woken
+    path->state = GS_GIVING_WAY;
+    warp->waiting_paths++;
+    return false;
+}
+
 static bool begin_trip(gs_interpreter *machine, gs_warp *warp, gs_path *path, int index) {
     const gs_ptx_loop *loop = &machine->module->loops.items[index];
     gs_frame *frame = &warp->frames.items[path->frame];
     gs_trip trip = {machine,     warp,  gs_rows_of(warp, frame),
                     path->lanes, index, gs_run_of(machine, frame, index)};
-    if (path->order != loop->order) {
+    bool enters = path->order != loop->order,
+         polls = !enters && machine->program.loops[index].effects & GS_POLLS && loop->ends_by_data;
+    machine->fresh_trips += !polls;
+    if (enters)
         gs_enter_loop(&trip, gs_context_at(machine, frame, loop->parent));
-        return true;
-    }
-    if (warp->path_count > 1 && machine->program.loops[index].effects & GS_POLLS && loop->ends_by_data) {
-        gs_loop_run *run = trip.run;
-        run->spins = path->lanes == run->spinning_lanes ? run->spins + 1 : 0;
-        run->spinning_lanes = path->lanes;
-        if (run->spins > MOST_SPINS) {
-            run->spins = MOST_SPINS - 1; // it makes one trip each time that it is woken
-            path->state = GS_GIVING_WAY;
-            warp->waiting_paths++;
-            return false;
-        }
-    }
-    gs_repeat_loop(&trip);
+    else if (polls && !poll_again(&trip, path))
+        return false;
+    else
+        gs_repeat_loop(&trip);
     return true;
 }
 

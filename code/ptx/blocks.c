@@ -78,19 +78,6 @@ static gs_graph graph_of(const gs_ptx_module *module, const gs_ptx_function *fun
     return graph;
 }
 
-static void find_post_dominators(gs_ptx_reader *reader, const gs_ptx_function *function,
-                                 const gs_graph *graph) {
-    gs_graph reversed = {graph->count, graph->predecessors, graph->successors};
-    int end = function->block_count;
-    gs_dominators found = gs_find_dominators(reader, &reversed, end);
-    for (int node = 0; node < end; node++) {
-        int nearest = found.nearest[node];
-        reader->module->blocks.items[function->first_block + node].post_dominator =
-            nearest == GS_PTX_NONE || nearest == end ? GS_PTX_NONE : function->first_block + nearest;
-    }
-    gs_release_dominators(&found);
-}
-
 void gs_find_basic_blocks(gs_ptx_reader *reader) {
     gs_ptx_module *module = reader->module;
     gs_ptx_function *function = &module->functions.items[reader->function];
@@ -107,7 +94,6 @@ void gs_find_basic_blocks(gs_ptx_reader *reader) {
         return;
     split(reader, function);
     gs_graph graph = graph_of(module, function);
-    find_post_dominators(reader, function, &graph);
     gs_find_loops(reader, &graph);
     for (int node = 0; node < graph.count; node++) {
         gs_free(graph.successors[node].items);

@@ -243,8 +243,27 @@ static void classify_carried(search *s) {
     }
 }
 
+// The compiler may make the comparison early in the trip, and carry its answer to the exit in a predicate
+// that each side of a branch sets to a constant.
+static void want_setters(search *s, int guard) {
+    for (int order = first_order(s); order < s->loop->order; order++) {
+        if (s->by_order[order] == GS_PTX_NONE)
+            continue;
+        const gs_ptx_basic_block *block = &s->module->blocks.items[s->by_order[order]];
+        const gs_ptx_instruction *last = gs_ptx_last_of(s->module, s->by_order[order]);
+        if (block->loop != s->index || !block->every_trip || last->guard == GS_PTX_NONE)
+            continue;
+        for (const gs_ptx_instruction *at = last + 1 - block->count; at < last; at++)
+            if (at->result_count == 1 && at->results[0] == guard && at->source_count == 1 &&
+                at->sources[0].kind == GS_PTX_IMMEDIATE)
+                tracked_of(s, last->guard)->wanted_pass = s->pass;
+        s->reader->effort += block->count;
+    }
+    gs_spend_effort(s->reader, s->loop->order - first_order(s));
+}
+
 static void want_exits(search *s) {
-    for (int i = 0; i < s->loop->exit_count; i++) {
+    for (int i = 0; i < s->loop->exit_count && !s->reader->tokens.failed; i++) {
         const gs_ptx_basic_block *block = &s->module->blocks.items[s->loop->exits[i]];
         const gs_ptx_instruction *last = gs_ptx_last_of(s->module, s->loop->exits[i]);
         bool plain =
@@ -253,6 +272,8 @@ static void want_exits(search *s) {
         s->loop->ends_by_data |= kind != FIXED && kind != STEPWISE;
         if (plain)
             tracked_of(s, last->guard)->wanted_pass = s->pass;
+        if (plain && kind == VARYING)
+            want_setters(s, last->guard);
     }
 }
 

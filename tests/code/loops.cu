@@ -127,6 +127,23 @@ KERNEL(searches) {
     out[threadIdx.x] = i;
 }
 
+// Ever fewer trips find a new best.
+KERNEL(keeps_best) {
+    int best = 0;
+#pragma unroll 1
+    for (int i = 0; i < n; i++)
+        if (in[i * 32 + threadIdx.x] > best)
+            *(volatile float *)out = best = in[i * 32 + threadIdx.x];
+}
+
+KERNEL(drifts) {
+    float level = 1;
+#pragma unroll 1
+    for (int i = 0; i < n; i++)
+        if ((level *= 1.001f) > 20)
+            *(volatile float *)out = 1;
+}
+
 KERNEL(phased) {
 #pragma nv_diag_suppress static_var_with_dynamic_init
     __shared__ cuda::barrier<cuda::thread_scope_block> stages[3];
@@ -181,9 +198,4 @@ KERNEL(warp_draws) {
 KERNEL(thread_draws) {
     for (int task = atomicAdd(in, 1); task < n; task = atomicAdd(in, 1))
         out[task] = 1;
-}
-
-KERNEL(compacts) {
-    for (int i = threadIdx.x; i < n; i += blockDim.x)
-        out[atomicAdd(in, 1)] = i;
 }

@@ -39,7 +39,7 @@ static void faults_are_told_with_their_source_line(void **state) {
         {"traps", 1, "faults.cu:41:", "the kernel traps"},
         {"endless", 0, "faults.cu:46:", "It is endless"},
         {"cycles", 2, "faults.cu:50:", "It may be endless, or only too long to follow"},
-        {"waits_for_block", 0, "faults.cu:55:", "or wait for another block"},
+        {"waits_for_block", 0, "faults.cu:55:", "or wait for the host, another kernel or another block"},
         {"splits_barrier", 0, "faults.cu:61:", "never completes: it waits for 64 threads, 32 have arrived"},
         {"recurses", 1, "faults.cu:67:", "does the recursion end?"},
         {"allocates", 8, "faults.cu:75:", "malloc and free in a kernel"},
@@ -83,8 +83,8 @@ static void a_fill_decides_only_through_a_load_that_steers(void **state) {
 
 static interpreted *run_text(const char *text, int threads, gs_ptx_module **module) {
     *module = read_ptx_text(text);
-    interpreted *kernel =
-        start_interpreting(*module, (test_launch){"k", threads, 1, 1024, .buffers = {zeros_of(GS_ELEMENT_F32, 4096)}});
+    interpreted *kernel = start_interpreting(
+        *module, (test_launch){"k", threads, 1, 1024, .buffers = {zeros_of(GS_ELEMENT_F32, 4096)}});
     interpret(kernel, 0);
     return kernel;
 }

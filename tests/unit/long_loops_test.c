@@ -184,14 +184,42 @@ static void resident_blocks_share_the_draws(void **state) {
     }
 }
 
-static void other_atomics_count_as_if_the_block_were_alone(void **state) {
+static void branches_that_drift_are_followed_for_longer(void **state) {
     (void)state;
-    test_launch launch = launch_of("compacts", 64, 1000);
-    launch.options.resident_blocks = 7;
-    interpreted *kernel = run(launch, 5);
-    assert_false(kernel->run.drew_work);
-    assert_int_equal(kernel->highest_stored, 4 * 999);
+    static const struct {
+        const char *entry;
+        int number;
+        double patience, tolerance;
+    } cases[] = {{"drifts", 4000, 1, 0}, {"keeps_best", 30000, 0.06, 0.3}};
+    for (size_t i = 0; i < GS_COUNT_OF(cases); i++) {
+        test_launch launch = with_uniform_input(launch_of(cases[i].entry, 32, cases[i].number), 1e9);
+        launch.options.patience = cases[i].patience;
+        interpreted *skipped = run(launch, 0);
+        launch.options = (gs_interpreter_options){.exact = true};
+        interpreted *whole = run(launch, 0);
+        assert_int_equal(skipped->run.extrapolated, cases[i].tolerance > 0);
+        assert_true(whole->stored_lanes > 0);
+        assert_near(skipped->stored_lanes, whole->stored_lanes, cases[i].tolerance);
+        finish_interpreting(skipped);
+        finish_interpreting(whole);
+    }
+}
+
+// As nvcc writes a loop whose inner loop begins after its own counter.
+static void a_loop_that_ends_by_a_constant_predicate_can_be_skipped(void **state) {
+    (void)state;
+    gs_ptx_module *own = read_ptx_text(
+        ".version 8.0\n.target sm_90\n.entry k(.param .u64 out) {\n"
+        ".reg .b32 i; .reg .b64 a; .reg .pred last, more; ld.param.u64 a, [out]; mov.u32 i, 0;\n"
+        "again: add.s32 i, i, 1; setp.ge.s32 last, i, 1000001; mov.pred more, 0; @last bra end;\n"
+        "st.global.u32 [a], i; mov.pred more, -1;\nend: @more bra again;\n}\n");
+    interpreted *kernel =
+        start_interpreting(own, (test_launch){"k", 1, .buffers = {zeros_of(GS_ELEMENT_I32, 1)},
+                                              .options = {.loop_budget = BUDGET, .patience = 0.01}});
+    assert_true(interpret(kernel, 0));
+    assert_near(kernel->stored_lanes, 1e6, 1e-9);
     finish_interpreting(kernel);
+    gs_ptx_module_free(own);
 }
 
 int main(void) {
@@ -204,7 +232,8 @@ int main(void) {
         cmocka_unit_test(loops_that_decide_more_are_skipped_only_if_they_must_be),
         cmocka_unit_test(skipping_keeps_the_phases_of_mbarriers),
         cmocka_unit_test(resident_blocks_share_the_draws),
-        cmocka_unit_test(other_atomics_count_as_if_the_block_were_alone),
+        cmocka_unit_test(branches_that_drift_are_followed_for_longer),
+        cmocka_unit_test(a_loop_that_ends_by_a_constant_predicate_can_be_skipped),
     };
     module = read_test_ptx("loops.ptx");
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

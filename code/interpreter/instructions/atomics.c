@@ -53,23 +53,12 @@ static uint64_t combine(const gs_operation *operation, uint64_t old, uint64_t b,
     }
 }
 
-// Memory counts as if the block were alone. But while it draws once, each other resident block does too.
-static void share_draws(gs_step *step, const gs_request *request, uint64_t drawn) {
-    gs_interpreter *machine = step->machine;
-    if (!drawn || !request->lanes)
-        return;
-    machine->run.drew_work = true;
-    uint64_t blocks = machine->options.exact ? 1 : (uint64_t)GS_MAX(machine->options.resident_blocks, 1);
-    uint64_t *results = step->out[0], mask = step->operation->mask, others = 0, counter = 0;
-    GS_EACH_OF (lane, request->lanes) {
-        if (request->addresses[lane] != counter) {
-            counter = request->addresses[lane];
-            uint64_t earlier = results[lane] - gs_initial_bits(machine, counter, request->bytes);
-            others = earlier * (blocks - 1) + (uint64_t)machine->block % blocks * drawn +
-                     step->warp->skipped_draws;
-        }
-        step->warp->last_drawn = results[lane] = (results[lane] + others) & mask;
-    }
+static uint64_t after_earlier_blocks(gs_step *step, uint64_t address, uint64_t old, uint64_t b) {
+    const gs_operation *operation = step->operation;
+    if (operation->mode == ADD)
+        return (old + gs_added_by_earlier_blocks(step, address, (int32_t)b)) & operation->mask;
+    uint64_t earlier = gs_added_by_earlier_blocks(step, address, 1);
+    return earlier && b < UINT64_MAX ? (old + earlier) % (b + 1) : old;
 }
 
 static void update(gs_step *step) {
@@ -93,12 +82,14 @@ static void update(gs_step *step) {
             if (updated != old)
                 gs_store_bytes(step, lane, request.space, address, bytes, updated);
             added += operation->mode == INCREMENT ? 1 : b;
+            if (operation->counts && !operation->draws && global)
+                old = after_earlier_blocks(step, request.addresses[lane], old, b);
             if (operation->out_count)
                 step->out[i][lane] = old;
         }
     }
     if (operation->draws && global)
-        share_draws(step, &request, added);
+        gs_share_draws(step, &request, added);
 }
 
 // `second_mode` is the number of elements.
@@ -121,8 +112,8 @@ bool gs_decode_atomic(gs_decoder *decoder) {
         instruction->space > GS_PTX_SHARED || !gs_has_operands(decoder, returns ? count : 0, sources))
         return false;
     const gs_ptx_operand *amount = &instruction->sources[1];
-    operation->can_draw = instruction->result_count == 1 && operation->mode <= INCREMENT &&
-                          !gs_is_float(operation->type) && instruction->space != GS_PTX_SHARED &&
-                          (amount->kind != GS_PTX_IMMEDIATE || amount->value);
+    operation->counts = instruction->result_count == 1 && operation->mode <= INCREMENT &&
+                        !gs_is_float(operation->type) && instruction->space != GS_PTX_SHARED &&
+                        (amount->kind != GS_PTX_IMMEDIATE || amount->value);
     return true;
 }

@@ -28,6 +28,8 @@ typedef enum special {
     DYNAMIC_SHARED,
     TOTAL_SHARED,
     RESERVED_SHARED,
+    GRID_WORKSPACE_HIGH,
+    GRID_WORKSPACE_LOW,
     CLOCK,
     CLOCK_HIGH,
     CLOCK_64,
@@ -63,6 +65,8 @@ static const char *const names[SPECIAL_COUNT] = {"%tid",
                                                  "%dynamic_smem_size",
                                                  "%total_smem_size",
                                                  "%reserved_smem_offset_1",
+                                                 "%envreg1",
+                                                 "%envreg2",
                                                  "%clock",
                                                  "%clock_hi",
                                                  "%clock64",
@@ -124,6 +128,11 @@ static uint64_t of_warp(const gs_step *step, special which, int axis) {
         return machine->program.shared_bytes + (uint64_t)machine->launch->dynamic_shared;
     case RESERVED_SHARED:
         return machine->memory.shared_bytes - GS_RESERVED_SHARED_BYTES;
+    case GRID_WORKSPACE_HIGH:
+        return gs_buffer_address(machine->launch->arguments.buffer_count) >> 32 |
+               gs_grid_workspace_offset(machine) >> 32;
+    case GRID_WORKSPACE_LOW:
+        return (uint32_t)gs_grid_workspace_offset(machine);
     case GRID:
     case SINK:
         return 0;
