@@ -23,6 +23,7 @@ void gs_enter_loop(const gs_trip *trip, gs_loop_context outer) {
     run->phase = GS_RUNNING;
     run->surveys = run->spins = 0;
     run->spinning_lanes = 0;
+    run->was_same = false;
 }
 
 // Whether the warp's latest trips were as long as those before. In a sort they grow, and in a search for the

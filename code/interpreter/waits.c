@@ -21,6 +21,8 @@ static int64_t progress_of(const gs_interpreter *machine) {
 bool gs_repeats_in_vain(const gs_trip *trip) {
     gs_interpreter *machine = trip->machine;
     gs_loop_run *run = trip->run;
+    if (machine->options.exact) // it does not watch the registers, and cannot tell
+        return false;
     uint64_t digest = digest_of(trip);
     // A path that gave way comes here again without having made a trip.
     bool same = run->trip && digest == run->digest && (run->trip != run->digested_trip || run->was_same);
@@ -108,9 +110,8 @@ bool gs_give_up_waiting(const gs_trip *trip, int path) {
         machine->stuck_warps = 0;
     machine->stuck_since = progress_of(machine);
     machine->stuck_warps |= UINT32_C(1) << trip->warp->index;
-    // An exact run does not watch the registers, and cannot tell.
     if (machine->ready_warps & ~machine->stuck_warps || !(loop->effects & GS_POLLS_GLOBAL) ||
-        machine->options.exact || (grid[0] == 1 && grid[1] == 1 && grid[2] == 1))
+        (grid[0] == 1 && grid[1] == 1 && grid[2] == 1))
         return false;
     if (!loop->way_out_sought)
         find_way_out(machine, trip->loop);

@@ -3,8 +3,10 @@
 // is overtaken.
 #include "code/interpreter/machine.h"
 
-// The trips that a loop may poll memory without losing a lane, before the warp's other paths go first.
-#define MOST_SPINS 4
+// The trips that a loop may poll memory without losing a lane, before the warp's other paths go first. They
+// do so at once if its state repeats. Lanes that only probe for longer, as in a hash table, must still be
+// awaited.
+#define MOST_SPINS 32
 
 gs_path gs_remove_path(gs_warp *warp, int index) {
     gs_path path = warp->paths[index];
@@ -193,7 +195,7 @@ static bool poll_again(const gs_trip *trip, gs_path *path) {
         return true;
     run->spins = path->lanes == run->spinning_lanes ? run->spins + 1 : 0;
     run->spinning_lanes = path->lanes;
-    if (run->spins <= MOST_SPINS && (!in_vain || alone || run->spins == MOST_SPINS))
+    if (run->spins <= MOST_SPINS && (!run->was_same || alone || run->spins == MOST_SPINS))
         return true;
     run->spins = MOST_SPINS - 1; // it makes one trip each time that it is woken
     path->state = GS_GIVING_WAY;

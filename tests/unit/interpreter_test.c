@@ -164,6 +164,10 @@ static void divergent_lanes_join_again(void **state) {
         // Some lanes leave on the way.
         KERNEL(
             "setp.lt.u32 p, t, 9; @p bra join; setp.eq.u32 p, t, 20; @p exit; join: st.global.u32 [a], t;"),
+        // One lane probes on, as in a hash table.
+        KERNEL("setp.eq.u32 p, t, 0; selp.b32 r2, 20, 0, p; again: ld.volatile.shared.u32 r1, [tile];"
+               "add.s32 r0, r0, 1; add.s32 r1, r1, r0; setp.lt.u32 p, r1, r2; @p bra again; st.global.u32 "
+               "[a], t;"),
         // A lock, which each lane takes in its turn.
         KERNEL("spin: atom.shared.cas.b32 r0, [tile], 0, 1; setp.ne.u32 p, r0, 0; @p bra spin;"
                "st.volatile.shared.u32 [tile], 0; bra join; join: st.global.u32 [a], t;"),
