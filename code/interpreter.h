@@ -73,7 +73,8 @@ bool gs_interpret_block(gs_interpreter *interpreter, int64_t block, const gs_war
 // number of buffers, the same for the __constant__ and __device__ variables that have no initial value, and
 // read as 0.
 int gs_deciding_load(const gs_interpreter *interpreter, int buffer);
-// The first reading of %clock or %globaltimer that decided one. The clock here is not the GPU's.
+// The first reading of %clock or %globaltimer that decided one, other than the pauses of a loop that polls.
+// The clock here is not the GPU's.
 int gs_deciding_clock(const gs_interpreter *interpreter);
 // The branch of the first loop that waited for another block, and was ended as if that had come.
 int gs_unanswered_wait(const gs_interpreter *interpreter);

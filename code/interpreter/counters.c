@@ -85,7 +85,7 @@ static void mark_guesses(gs_program *program, const gs_indices *counters) {
         guessed[result_node(program, counters->items[i])] |= !program->decoded[counters->items[i]]->draws;
     gs_spread_marks(&program->flow, GS_FORWARD, program->deciding, guessed);
     for (int i = 0; i < (int)program->module->instructions.count; i++)
-        if (gs_is_steered_by(program, i, guessed)) {
+        if (program->decoded[i] && gs_is_steered_by(program, i, guessed)) {
             program->decoded[i]->may_stray = true;
             program->counters_mislead |= program->decoded[i]->transfer != GS_GO_ON;
         }

@@ -203,7 +203,7 @@ static void watch_tests(emitter *e, int index) {
     loop->tests = gs_arena_allocate(&e->program->arena, source->test_count, sizeof *loop->tests);
     loop->watched = gs_arena_allocate(&e->program->arena, 2 * source->test_count + source->carried_count,
                                       sizeof *loop->watched);
-    for (int i = 0; i < source->test_count; i++) {
+    for (int i = 0; !e->program->exact && i < source->test_count; i++) {
         const gs_ptx_loop_test *test = &source->tests[i];
         const gs_operation *comparison = e->program->decoded[test->instruction];
         if (!comparison->deciding || !(test->linear || loop->effects & GS_DRAWS))
@@ -234,7 +234,7 @@ static void emit_function(emitter *e, int index) {
     const gs_ptx_function *function = &e->module->functions.items[index];
     gs_start_rows(&e->rows, e->program, function);
     e->carry_row = 0;
-    for (int i = 0; !e->program->exact && i < function->loop_count; i++) {
+    for (int i = 0; i < function->loop_count; i++) {
         watch_tests(e, function->first_loop + i);
         watch_carried(e, function->first_loop + i);
     }

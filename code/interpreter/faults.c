@@ -194,6 +194,24 @@ static const char *explain_endless(const gs_interpreter *machine, int loop) {
            "kernel's time with `measured`";
 }
 
+static phrase name_missing_fill(const gs_interpreter *machine, int loop) {
+    const gs_flow *flow = &machine->program.flow;
+    const gs_arguments *arguments = &machine->launch->arguments;
+    bool *deciding = GS_NEW(bool, flow->node_count);
+    gs_mark_what_ends(&machine->program, loop, deciding);
+    phrase hint = {""};
+    for (int i = 0; i < arguments->buffer_count && !*hint.text; i++) {
+        int load = machine->memory.deciding_loads[i];
+        if (!arguments->buffers[i].fill_given && load != GS_PTX_NONE &&
+            deciding[flow->first_instruction + load])
+            snprintf(hint.text, sizeof hint.text,
+                     "Its end depends on %s, which holds zeros as its fill was not given. ",
+                     arguments->buffers[i].name);
+    }
+    gs_free(deciding);
+    return hint;
+}
+
 void gs_report_endless(gs_interpreter *machine) {
     suspect found = {.loop = GS_PTX_NONE};
     GS_EACH_OF (index, machine->live_warps)
@@ -211,8 +229,9 @@ void gs_report_endless(gs_interpreter *machine) {
     const gs_ptx_instruction *branch =
         gs_ptx_last_of(machine->module, machine->module->loops.items[found.loop].latch);
     gs_fail_at(machine->error, place_of(machine, found.warp, found.frame, branch),
-               "in %s, this loop has not ended after %" PRId64 " trips. %s", show_block(machine).text,
-               found.trips, explain_endless(machine, found.loop));
+               "in %s, this loop has not ended after %" PRId64 " trips. %s%s", show_block(machine).text,
+               found.trips, name_missing_fill(machine, found.loop).text,
+               explain_endless(machine, found.loop));
 }
 
 bool gs_claim_bytes(gs_interpreter *machine, size_t bytes) {

@@ -204,6 +204,8 @@ uint64_t gs_added_by_earlier_blocks(gs_step *step, uint64_t address, int32_t amo
 bool gs_repeats_in_vain(const gs_trip *trip);
 // For a warp that can do nothing else. Returns whether the path has left the loop.
 bool gs_give_up_waiting(const gs_trip *trip, int path);
+// For a reading of the clock that can decide an address or a branch.
+void gs_note_clock(gs_interpreter *machine, int instruction);
 
 // faults.c. Each makes the machine fail, unless it already has.
 __attribute__((format(printf, 3, 4))) void gs_fault(const gs_step *step, uint32_t lane, const char *format,

@@ -207,7 +207,7 @@ void gs_store_bytes(const gs_step *step, uint32_t lane, gs_ptx_space space, uint
     if (!locate(step, &space, address, bytes, &offset))
         return;
     machine->stores += space != GS_PTX_LOCAL;
-    step->warp->local_stores += space == GS_PTX_LOCAL;
+    step->warp->local_stores += space == GS_PTX_LOCAL && step->operation->deciding;
     if (space == GS_PTX_SHARED) {
         copy_bytes(machine->memory.shared + offset, &bits, bytes);
         machine->memory.shared_written = true;

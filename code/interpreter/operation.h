@@ -78,14 +78,15 @@ struct gs_operation {
     int in_count, out_count;
     int guard; // a row of the frame, or GS_PTX_NONE
     bool guard_negated;
-    bool buffered;     // a result would overwrite a source too early
-    bool synchronizes; // it waits for the lanes that `mask_source` names
-    bool computed;     // otherwise an access is only checked and shown to the observer
-    bool deciding;     // its result can decide an address or a branch
-    bool may_stray;    // skipped trips or a guess at a counter can leave its address wrong
-    bool counts;       // it adds to a counter that all blocks may share
-    bool draws;        // work from that counter
-    int ends_draws_of; // of a branch: the loop, plus one, that it leaves when the work has run out
+    bool buffered;       // a result would overwrite a source too early
+    bool synchronizes;   // it waits for the lanes that `mask_source` names
+    bool computed;       // otherwise an access is only checked and shown to the observer
+    bool deciding;       // its result can decide an address or a branch
+    bool may_stray;      // skipped trips or a guess at a counter can leave its address wrong
+    bool counts;         // it adds to a counter that all blocks may share
+    bool draws;          // work from that counter
+    int ends_draws_of;   // of a branch: the loop, plus one, that it leaves when the work has run out
+    bool only_backs_off; // of a reading of the clock, once that is known
     int instruction, mask_source;
     gs_ptx_space space; // of its first address. The parameters of calls are in local memory
     int bytes;          // of an access, for one lane

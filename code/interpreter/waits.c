@@ -21,8 +21,6 @@ static int64_t progress_of(const gs_interpreter *machine) {
 bool gs_repeats_in_vain(const gs_trip *trip) {
     gs_interpreter *machine = trip->machine;
     gs_loop_run *run = trip->run;
-    if (machine->options.exact) // it does not watch the registers, and cannot tell
-        return false;
     uint64_t digest = digest_of(trip);
     // A path that gave way comes here again without having made a trip.
     bool same = run->trip && digest == run->digest && (run->trip != run->digested_trip || run->was_same);
@@ -124,6 +122,35 @@ bool gs_give_up_waiting(const gs_trip *trip, int path) {
     if (machine->unanswered_wait == GS_PTX_NONE)
         machine->unanswered_wait = gs_ptx_last_index(machine->module, loop->way_out.from);
     return true;
+}
+
+// A loop that polls may choose by the clock how long to sleep before it polls again.
+static bool is_back_off(const gs_program *program, int index, int instruction) {
+    const gs_ptx_module *module = program->module;
+    const gs_ptx_basic_block *block = &module->blocks.items[index];
+    if (block->loop == GS_PTX_NONE || !module->loops.items[block->loop].ends_by_data ||
+        (program->loops[block->loop].effects & (GS_POLLS | GS_DRAWS)) != GS_POLLS)
+        return false;
+    return gs_ptx_is(&module->instructions.items[instruction], "nanosleep") ||
+           (program->decoded[instruction]->transfer == GS_BRANCH && block->successors[1] != GS_PTX_NONE &&
+            gs_ptx_loop_holds(module, block->loop, block->successors[0]) &&
+            gs_ptx_loop_holds(module, block->loop, block->successors[1]));
+}
+
+void gs_note_clock(gs_interpreter *machine, int instruction) {
+    const gs_program *program = &machine->program;
+    const gs_ptx_module *module = machine->module;
+    if (machine->deciding_clock != GS_PTX_NONE || program->decoded[instruction]->only_backs_off)
+        return;
+    bool *timed = GS_NEW(bool, program->flow.node_count);
+    timed[program->flow.first_instruction + instruction] = true;
+    machine->effort += gs_spread_marks(&program->flow, GS_FORWARD, program->deciding, timed);
+    for (int b = 0; b < (int)module->blocks.count; b++)
+        for (int i = module->blocks.items[b].first; i <= gs_ptx_last_index(module, b); i++)
+            if (gs_is_steered_by(program, i, timed) && !is_back_off(program, b, i))
+                machine->deciding_clock = instruction;
+    program->decoded[instruction]->only_backs_off = machine->deciding_clock == GS_PTX_NONE;
+    gs_free(timed);
 }
 
 int gs_unanswered_wait(const gs_interpreter *interpreter) {

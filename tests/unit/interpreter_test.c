@@ -40,6 +40,7 @@ static void faults_are_told_with_their_source_line(void **state) {
         {"endless", 0, "faults.cu:46:", "It is endless"},
         {"cycles", 2, "faults.cu:50:", "It may be endless, or only too long to follow"},
         {"waits_for_block", 0, "faults.cu:55:", "or wait for the host, another kernel or another block"},
+        {"waits_for_block", 0, "faults.cu:55:", "depends on argument 2, which holds zeros"},
         {"splits_barrier", 0, "faults.cu:61:", "never completes: it waits for 64 threads, 32 have arrived"},
         {"recurses", 1, "faults.cu:67:", "does the recursion end?"},
         {"allocates", 8, "faults.cu:75:", "malloc and free in a kernel"},

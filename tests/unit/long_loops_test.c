@@ -154,6 +154,8 @@ static void skipping_keeps_the_phases_of_mbarriers(void **state) {
     interpreted *kernel = run(launch_of("phased", 64, 10000019), 0);
     assert_true(kernel->run.extrapolated);
     assert_near(kernel->stored_lanes, 64 * 10000019.0, 1e-9);
+    // The library's wait reads the clock, but only to back off.
+    assert_int_equal(gs_deciding_clock(kernel->interpreter), GS_PTX_NONE);
     finish_interpreting(kernel);
 }
 

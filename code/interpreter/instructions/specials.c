@@ -81,8 +81,8 @@ static int cluster_size(const gs_interpreter *machine, int axis) {
 }
 
 static uint64_t read_clock(const gs_step *step, special which) {
-    if (step->operation->deciding && step->machine->deciding_clock == GS_PTX_NONE)
-        step->machine->deciding_clock = step->operation->instruction;
+    if (step->operation->deciding)
+        gs_note_clock(step->machine, step->operation->instruction);
     uint64_t cycles = step->warp->clock += GS_CYCLES_PER_NANOSECOND;
     uint64_t time = which >= TIMER ? cycles / GS_CYCLES_PER_NANOSECOND : cycles;
     return which == CLOCK_64 || which == TIMER
