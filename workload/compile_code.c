@@ -237,7 +237,7 @@ static void warn_of_made_up_values(const gs_code_reader *reader, const gs_derive
     if (derived->unanswered_wait != GS_PTX_NONE)
         gs_warn_at(reader->compiler->listener, instructions[derived->unanswered_wait].place,
                    "%.200s seems to wait here for another block; gpusim ends such a wait at once, so the "
-                   "kernel's time may be too short. It does not check that the wait would end",
+                   "kernel's time may be far too short. If blocks wait long, give it with `measured`",
                    reader->code->entry);
 }
 
