@@ -97,6 +97,11 @@ static gs_block_weights by_work(const gs_event_counter *counter, const gs_sample
     }
     for (int end = 0; end < 2 && !whole_grid; end++)
         ends[end] = weight_of(counter->device, &counter->blocks.items[end], &mean);
+    if (count == 1 && !whole_grid && fabs(ends[0] - ends[1]) > EVEN_SPREAD) {
+        double *entries = gs_arena_allocate(arena, 3, sizeof *entries);
+        memcpy(entries, (double[]){ends[0], 1, ends[1]}, 3 * sizeof *entries);
+        return (gs_block_weights){GS_WEIGHTS_RAMP, 3, entries};
+    }
     if (count < 2 || (sqrt(squares / count) < EVEN_SPREAD && fmax(ends[0], ends[1]) < OUTSTANDING))
         return (gs_block_weights){.kind = GS_WEIGHTS_EVEN};
     return whole_grid ? (gs_block_weights){GS_WEIGHTS_LIST, count, weights}

@@ -145,6 +145,9 @@ bool gs_sample_blocks(const gs_code_launch *launch, int64_t wave, gs_interpreter
         (sampling->steered_by_file ? state.blocks <= MOST_IN_ALL && cost_of_all < UNEVEN_BUDGET
                                    : state.blocks <= USUAL_BLOCKS && cost_of_all < USUAL_BUDGET))
         return take_all(&state);
+    // Where the ends alone have taken much of the budget, the middle block stands for all.
+    if (cost_so_far(&state) > UNEVEN_BUDGET / GROWTH)
+        return take_next(&state, 0);
     for (int count = GROWTH;; count *= GROWTH) {
         while (counter->counted_blocks < count)
             if (!take_next(&state, counter->counted_blocks))
