@@ -129,6 +129,8 @@ bool gs_parse_quantity(const char *text, gs_unit unit, double *value, gs_error *
     if (rest && *rest == ',')
         return gs_fail(error, "'%.80s' has a comma; write decimals with a point, and thousands with no mark",
                        text);
+    if (rest && strchr("*/+^<", *rest) && isdigit((unsigned char)rest[strspn(rest, "*/+^<( ")]))
+        return gs_fail(error, "'%.80s' is an expression; write its value", text);
     return gs_fail(error, "'%.80s' is not %s; write it like %s", text, units[unit].noun, units[unit].example);
 }
 

@@ -7,6 +7,7 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "io/toolchain/process.h"
 #include "workload/read.h"
 
 #define COMMAND(name) extern const gs_command gs_command_##name;
@@ -110,6 +111,7 @@ int main(int argc, char **argv) {
     argp_err_exit_status = GS_EXIT_USAGE;
     atexit(check_stdout);
     gs_start_terminal();
+    gs_stop_tools_on_signals();
 
     argv[0] = "gpusim";
     choice chosen = choose_command(argc, argv);

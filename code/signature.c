@@ -15,6 +15,7 @@ enum {
     LONGEST_NAME = 1024,
     MOST_BACK_REFERENCES = 40, // each two may double the length of a demangled name
     MOST_LISTED = 12,
+    LONGEST_COMPARED = 64,
 };
 
 static int count_back_references(const char *symbol) {
@@ -180,14 +181,39 @@ int gs_match_entry(const gs_ptx_module *module, const char *written, int *entry)
     return count;
 }
 
+// The longest run of letters that both have.
+static int rate_likeness(const char *symbol, const char *written) {
+    gs_arena scratch = {0};
+    const char *name = gs_signature_of(symbol, &scratch).name;
+    size_t longest = 0, length = strnlen(written, LONGEST_COMPARED);
+    for (size_t start = 0; start + longest < length;) {
+        bool found = strcasestr(name, gs_arena_text(&scratch, written + start, longest + 1));
+        longest += found;
+        start += !found;
+    }
+    gs_arena_release(&scratch);
+    return (int)longest;
+}
+
 const char *gs_list_entries(const gs_ptx_module *module, const char *written, gs_arena *arena) {
-    int entry = 0, count = gs_match_entry(module, written, &entry), listed = 0;
-    int best = count ? rate_function(&module->functions.items[entry], written) : 1;
+    const gs_ptx_function *functions = module->functions.items;
+    int entry = 0, matches = gs_match_entry(module, written, &entry), count = 0, listed = 0;
+    int best = matches ? rate_function(&functions[entry], written) : 0;
+    int *ranks = gs_arena_allocate(arena, module->functions.count + 1, sizeof *ranks); // 0: not to be listed
+    for (size_t i = 0; i < module->functions.count; i++) {
+        if (matches)
+            ranks[i] = rate_function(&functions[i], written) == best;
+        else if (written && functions[i].is_entry)
+            ranks[i] = 1 + rate_likeness(functions[i].name, written);
+        count += ranks[i] > 0;
+    }
     const char *list = "";
-    for (size_t i = 0; i < module->functions.count && listed < MOST_LISTED; i++) {
-        if (rate_function(&module->functions.items[i], written) != best)
-            continue;
-        gs_signature signature = gs_signature_of(module->functions.items[i].name, arena);
+    while (listed < GS_MIN(count, MOST_LISTED)) {
+        size_t next = 0;
+        for (size_t i = 1; i < module->functions.count; i++)
+            next = ranks[i] > ranks[next] ? i : next;
+        ranks[next] = 0;
+        gs_signature signature = gs_signature_of(functions[next].name, arena);
         bool overloaded = gs_match_entry(module, signature.name, &entry) > 1;
         listed++;
         const char *separator = listed == count ? " and " : ", ";

@@ -16,6 +16,7 @@ gs_signature gs_signature_of(const char *symbol, gs_arena *arena);
 // all. Scopes, template arguments and parameters may be left out.
 int gs_match_entry(const gs_ptx_module *module, const char *written, int *entry);
 // "a, b<float> and c", with parameters where they alone tell two apart: those that gs_match_entry counts.
+// If it counts none, all are listed, the nearest to `written` first.
 const char *gs_list_entries(const gs_ptx_module *module, const char *written, gs_arena *arena);
 
 // Whether the text is a name with template arguments, and can be nothing else in C++.

@@ -72,15 +72,6 @@ static bool apply_settings(const gs_workload_request *request, gs_document *desc
     return true;
 }
 
-// The source of each kernel's `code`, and the files of its fills.
-static void note_files_of_code(gs_result *result, const gs_node *node, bool in_code) {
-    if (in_code && node->kind == GS_NODE_SCALAR && node->key && !strcmp(node->key, "file"))
-        gs_note_input(result, gs_node_path(node, &result->arena));
-    GS_EACH_CHILD (child, node) {
-        note_files_of_code(result, child, in_code || (node->key && !strcmp(node->key, "code")));
-    }
-}
-
 bool gs_open_workload(const gs_workload_request *request, gs_result *result, gs_workload *workload,
                       gs_error *error) {
     if (request->loaded.description) {
@@ -98,7 +89,8 @@ bool gs_open_workload(const gs_workload_request *request, gs_result *result, gs_
     warn_of_settings(request);
     if (!workload->description || !apply_settings(request, workload->description, error))
         return false;
-    note_files_of_code(result, workload->description->root, false);
+    for (const char *const *file = gs_files_of(workload->description, &result->arena); *file; file++)
+        gs_note_input(result, *file);
     return true;
 }
 

@@ -10,7 +10,9 @@
 #include "hw/probes/probes.h"
 #include "hw/suite.h"
 #include "io/kernel_options.h"
+#include "io/load.h"
 #include "io/measure_options.h"
+#include "io/toolchain/process.h"
 
 enum {
     EXIT_USAGE = 2,
@@ -55,12 +57,27 @@ static void add_path(request *asked, const char *path) {
     globfree(&found);
 }
 
-static bool is_an_input(const request *asked, const char *path) {
-    struct stat output, input;
-    bool exists = stat(path, &output) == 0;
-    for (size_t i = 0; exists && i < asked->paths.count; i++)
-        if (stat(asked->paths.items[i], &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
+// A scenario that cannot be loaded is reported later, with the others.
+static bool reads_output(const request *asked, const char *path) {
+    gs_error ignored;
+    gs_document *description = gs_load(&path, 1, &(gs_load_options){.kernel = &asked->kernel}, &ignored);
+    bool found = gs_would_replace(asked->output, path);
+    if (!description)
+        return found;
+    for (size_t i = 0; i < asked->settings.count; i++)
+        gs_apply_setting(description, asked->settings.items[i], &gs_file_loader, &ignored);
+    for (const char *const *file = gs_files_of(description, &description->arena); *file; file++)
+        found |= gs_would_replace(asked->output, *file);
+    gs_document_free(description);
+    return found;
+}
+
+// A pipe can be read only once.
+static bool output_is_an_input(const request *asked) {
+    struct stat status;
+    for (size_t i = 0; i < asked->paths.count && !access(asked->output, F_OK); i++)
+        if (!stat(asked->paths.items[i], &status) && S_ISREG(status.st_mode) &&
+            reads_output(asked, asked->paths.items[i]))
             return true;
     return false;
 }
@@ -110,7 +127,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
             argp_error(state, "%s", error.message);
         if (!asked->output)
             argp_error(state, "name the file to write with -o FILE");
-        else if (is_an_input(asked, asked->output))
+        else if (output_is_an_input(asked))
             argp_error(state, "-o would replace %s, which is being read; write to another file",
                        asked->output);
         return 0;
@@ -223,6 +240,7 @@ int main(int argc, char **argv) {
     }
     argv[1] = asked.probes ? "gpusim-hw probe" : "gpusim measure";
     argp_err_exit_status = EXIT_USAGE;
+    gs_stop_tools_on_signals();
     struct argp measure_parser = gs_measure_argp(parse_option);
     argp_parse(asked.probes ? &probe_parser : &measure_parser, argc - 1, argv + 1, 0, NULL, &asked);
     int status = asked.probes ? probe(&asked) : measure(&asked);

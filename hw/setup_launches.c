@@ -107,10 +107,18 @@ static bool prepare_kernel(gs_setup *setup, int index, gs_prepared_call *prepare
     return true;
 }
 
+// The driver refuses another shape than the one that the code declares.
+static CUlaunchAttribute cluster_attribute(const gs_kernel *kernel) {
+    int y = kernel->code ? GS_MAX(kernel->code->declared_cluster[1], 1) : 1;
+    int z = kernel->code ? GS_MAX(kernel->code->declared_cluster[2], 1) : 1;
+    return (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                               .value.clusterDim = {kernel->cluster / (y * z), y, z}};
+}
+
 static void prepare_launch(gs_setup *setup, size_t index, const gs_prepared_call *prepare_kernel) {
     const gs_action *action = &setup->unrolled->actions.items[index];
     const gs_step *step = gs_step_of(setup->unrolled, index);
-    int cluster = setup->model->kernels.items[step->subject].cluster;
+    const gs_kernel *kernel = &setup->model->kernels.items[step->subject];
     gs_prepared_call *prepared = &setup->prepared_calls[index];
     prepared->module = prepare_kernel->module;
     prepared->function = prepare_kernel->function;
@@ -121,9 +129,8 @@ static void prepare_launch(gs_setup *setup, size_t index, const gs_prepared_call
     prepared->arguments.stamps =
         setup->workspace->stamps.address +
         (setup->results->blocks ? action->first_block : action->launch) * sizeof(gs_stamp);
-    if (cluster > 1)
-        prepared->attributes[prepared->config.numAttrs++] = (CUlaunchAttribute){
-            .id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, .value.clusterDim = {cluster, 1, 1}};
+    if (kernel->cluster > 1)
+        prepared->attributes[prepared->config.numAttrs++] = cluster_attribute(kernel);
     if (step->programmatic)
         prepared->attributes[prepared->config.numAttrs++] =
             (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,

@@ -37,13 +37,13 @@ static const char *take_value(parser *text) {
 static bool is_number(const char *fill) {
     char *end = NULL;
     (void)strtod(fill, &end);
-    return !*end;
+    return end > fill && !end[strspn(end, "fFuUlL")];
 }
 
 static bool add_fill(parser *text, gs_node *buffer) {
     gs_document *document = text->document;
     const char *fill = take_value(text), *dots = strstr(fill, ".."), *end = strchr(fill, '\0');
-    if (*fill && is_number(fill)) {
+    if (is_number(fill)) {
         gs_add_text(document, buffer, "fill", fill);
         return true;
     }

@@ -163,3 +163,27 @@ gs_document *gs_load(const char *const *paths, int count, const gs_load_options 
     gs_document_free(document);
     return NULL;
 }
+
+typedef GS_ARRAY(const char *) file_list;
+
+static void list_files(const gs_node *node, bool in_code, gs_arena *arena, file_list *files) {
+    if (in_code && node->kind == GS_NODE_SCALAR && node->key && !strcmp(node->key, "file"))
+        GS_PUSH(*files, gs_node_path(node, arena));
+    const char *last = node->place.file;
+    GS_EACH_CHILD (child, node) {
+        if (child->place.line && child->place.file && (!last || strcmp(child->place.file, last) != 0))
+            GS_PUSH(*files, child->place.file);
+        last = child->place.file;
+        list_files(child, in_code || (node->key && !strcmp(node->key, "code")), arena, files);
+    }
+}
+
+const char *const *gs_files_of(const gs_document *description, gs_arena *arena) {
+    file_list files = {0};
+    list_files(description->root, false, arena, &files);
+    const char **kept = (const char **)gs_arena_allocate(arena, files.count + 1, sizeof *kept);
+    for (size_t i = 0; i < files.count; i++)
+        kept[i] = files.items[i];
+    gs_free((void *)files.items);
+    return kept;
+}

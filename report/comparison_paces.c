@@ -1,6 +1,7 @@
 // Each side's speed and cost as tables, and what those count.
 #include <math.h>
 
+#include "base/text_stream.h"
 #include "report/comparison_report.h"
 #include "report/table.h"
 #include "study/verdict.h"
@@ -68,6 +69,11 @@ static bool has_schedule(const gs_model *model) {
         if (model->jobs.items[i].arrivals != GS_ARRIVE_WHEN_DONE)
             return true;
     return false;
+}
+
+static bool is_one_launch(const gs_model *model) {
+    return model->launch_count == 1 && model->steps.count == 1 && !model->iterations.count &&
+           model->iterations.source != GS_ITERATIONS_OUTDATED;
 }
 
 static const char *how_found(gs_arena *arena, const gs_model *model) {
@@ -179,7 +185,6 @@ static void print_notes(const gs_page *page, const gs_comparison *comparison) {
     gs_arena arena = {0};
     const gs_variants *described = NULL;
     bool has_steps = false;
-    fputc('\n', page->stream);
     if (has_marks(comparison))
         gs_print_paragraph(page, "- ", "%s marks what is too close to call against %s.", mark_if(true),
                            gs_side_label(&arena, comparison, comparison->sides.items));
@@ -194,8 +199,9 @@ static void print_notes(const gs_page *page, const gs_comparison *comparison) {
         } else if (side->variants != described) {
             described = side->variants;
             has_steps |= side->run.model->iterations.count > 0;
-            gs_print_paragraph(page, "- ", "%s has %s", workload_label(comparison, side),
-                               how_found(&arena, side->run.model));
+            if (!is_one_launch(side->run.model))
+                gs_print_paragraph(page, "- ", "%s has %s", workload_label(comparison, side),
+                                   how_found(&arena, side->run.model));
             print_changed_memory(page, side->run.model);
         }
     }
@@ -210,5 +216,10 @@ static void print_notes(const gs_page *page, const gs_comparison *comparison) {
 void gs_print_paces(const gs_page *page, const gs_comparison *comparison) {
     for (int condition = 0; condition < GS_MIN(comparison->condition_count, GS_CONDITION_COUNT); condition++)
         print_table(page, comparison, condition);
-    print_notes(page, comparison);
+    gs_text_stream gathered;
+    print_notes(&(gs_page){gs_text_stream_open(&gathered), page->width, page->colour}, comparison);
+    char *notes = gs_text_stream_close(&gathered);
+    if (*notes)
+        fprintf(page->stream, "\n%s", notes);
+    gs_free(notes);
 }

@@ -71,9 +71,10 @@ static bool put_number(argument_layout *layout, const gs_node *node, gs_element_
     uint64_t bits = 0;
     if (!gs_read_text(node, &text, layout->reader->error))
         return false;
-    if (!gs_parse_element(text, type, either_sign, &bits, layout->reader->error))
+    bool parsed = gs_parse_element(text, type, either_sign, &bits, layout->reader->error);
+    if (!parsed && !is_pointer(layout->source_type))
         return blame(layout, node);
-    if (bits && is_pointer(layout->source_type))
+    if ((bits || !parsed) && is_pointer(layout->source_type))
         return refuse(layout, node,
                       node->place.line ? "give it a buffer, as in {buffer: f32, count: 4096}, or 0"
                                        : "give it a buffer, as in f32[4096], or 0");
@@ -83,12 +84,38 @@ static bool put_number(argument_layout *layout, const gs_node *node, gs_element_
     return true;
 }
 
+// Signs do not matter, and a pointer to bytes may lead to anything.
+static void warn_of_other_type(const argument_layout *layout, const gs_node *node, gs_element_type given) {
+    gs_code_reader *reader = layout->reader;
+    const char *pointer = layout->source_type;
+    if (!is_pointer(pointer) || strchr(pointer, '*') != strrchr(pointer, '*'))
+        return;
+    const char *end = strchr(pointer, '*');
+    const char *qualifiers[] = {strstr(pointer, " const"), strstr(pointer, " volatile")};
+    for (size_t i = 0; i < GS_COUNT_OF(qualifiers); i++)
+        end = qualifiers[i] && qualifiers[i] < end ? qualifiers[i] : end;
+    gs_element_type type;
+    if (!find_source_type(gs_arena_text(&reader->scratch, pointer, end - pointer), &type) || type == given ||
+        gs_element_bytes(type) == 1 ||
+        (!gs_is_floating(type) && !gs_is_floating(given) &&
+         gs_element_bytes(type) == gs_element_bytes(given)))
+        return;
+    const void **warned = gs_kept_for(reader->compiler, node);
+    if (!*warned)
+        gs_warn_at(reader->compiler->listener, node->place,
+                   "parameter %d of %.200s is %.200s, and its buffer is of %s; did you mean %s?",
+                   layout->index + 1, reader->signature.name, pointer, gs_element_type_names[given],
+                   gs_element_type_names[type]);
+    *warned = node;
+}
+
 static bool put_buffer(argument_layout *layout, const gs_node *node, int64_t offset, const char *name) {
     gs_buffer buffer;
     if (layout->buffers.count == MOST_BUFFERS)
         return refuse(layout, node, "the launch has too many buffers");
     if (!gs_read_buffer_keys(layout->reader, node, &buffer))
         return false;
+    warn_of_other_type(layout, node, buffer.type);
     buffer.seed = gs_mix(layout->buffers.count + 1);
     buffer.parameter_offset = layout->parameter->offset + (int)offset;
     buffer.name = gs_keep_text(layout->reader->compiler, name);
@@ -181,9 +208,14 @@ static bool put_argument(argument_layout *layout, const gs_node *node) {
     if ((parameter->is_struct && !is_known) || type == GS_ELEMENT_TYPE_COUNT)
         return put_struct(layout, node, name);
     bool takes_buffer = parameter->bytes == POINTER_BYTES && !is_known && *parameter->type != 'f';
+    bool spells_buffer = node->kind == GS_NODE_SCALAR && strchr(node->text, '[');
+    if ((is_buffer(node) || spells_buffer) && !takes_buffer)
+        return refuse(layout, node, "give it a number, not a buffer");
+    if (spells_buffer)
+        return refuse(layout, node,
+                      "only --arg takes that form; here, write a buffer as in {buffer: f32, count: 4096}");
     if (is_buffer(node))
-        return takes_buffer ? put_buffer(layout, node, 0, name)
-                            : refuse(layout, node, "give it a number, not a buffer");
+        return put_buffer(layout, node, 0, name);
     if (node->kind == GS_NODE_SCALAR)
         return put_number(layout, node, type, !is_known, 0);
     if (!is_typed(node, &given))

@@ -159,7 +159,7 @@ static bool fail_to_choose(gs_code_reader *reader, const code_request *request, 
     const gs_node *node = reader->keys[GS_CODE_ENTRY];
     gs_place place = node ? node->place : request->place;
     const char *file = request->source.file.name;
-    const char *list = gs_list_entries(reader->compiled->module, matches ? written : NULL, &reader->scratch);
+    const char *list = gs_list_entries(reader->compiled->module, written, &reader->scratch);
     const char *hint =
         request->language == GS_LANGUAGE_CUDA ? "; a template needs its arguments, as in 'name<float>'" : "";
     bool is_bare = written && !strchr(written, '<');
@@ -178,7 +178,7 @@ static bool fail_to_choose(gs_code_reader *reader, const code_request *request, 
 static bool choose_entry(gs_code_reader *reader, code_request *request, const char *written, bool any) {
     int entry = 0, matches = gs_match_entry(reader->compiled->module, written, &entry);
     if (!matches && written && request->language == GS_LANGUAGE_CUDA && gs_is_template_instance(written)) {
-        const char *list = gs_list_entries(reader->compiled->module, NULL, &reader->scratch);
+        const char *list = gs_list_entries(reader->compiled->module, written, &reader->scratch);
         request->source.instance = written;
         if (!open_module(reader, request))
             return *list ? gs_fail(reader->error, "%.700s; the file's kernels are %s", reader->error->message,
@@ -236,5 +236,6 @@ bool gs_take_entry(gs_code_reader *reader) {
                   .symbol = function->name,
                   .entry = gs_keep_text(reader->compiler, reader->signature.name),
                   .most_threads = required > 0 ? (int)GS_MIN(required, INT32_MAX) : function->most_threads};
+    memcpy(reader->code->declared_cluster, function->required_cluster, sizeof function->required_cluster);
     return check_features(reader);
 }

@@ -59,8 +59,20 @@ static bool parse_whole(const char *text, bool *negative, uint64_t *size, gs_err
     return true;
 }
 
-bool gs_parse_element(const char *text, gs_element_type type, bool either_sign, uint64_t *bits,
-                      gs_error *error) {
+// The length without a suffix of C, as in 2.0f and 4096u.
+static size_t length_of_number(const char *text) {
+    const char *letters = strpbrk(text, ".eE") && !strpbrk(text, "xX") ? "fF" : "uUlL";
+    size_t length = strlen(text);
+    while (length && strchr(letters, text[length - 1]))
+        length--;
+    return length && strchr(*letters == 'f' ? "0123456789." : "0123456789abcdefABCDEF", text[length - 1]) &&
+                   strpbrk(text, "0123456789")
+               ? length
+               : strlen(text);
+}
+
+static bool parse_element(const char *text, gs_element_type type, bool either_sign, uint64_t *bits,
+                          gs_error *error) {
     if (gs_is_floating(type)) {
         double value = 0;
         bool parsed = parse_floating(text, type, &value, error);
@@ -77,6 +89,15 @@ bool gs_parse_element(const char *text, gs_element_type type, bool either_sign, 
                        (unsigned long long)lowest, (unsigned long long)largest_of(type));
     *bits = (negative ? -size : size) & all;
     return true;
+}
+
+bool gs_parse_element(const char *text, gs_element_type type, bool either_sign, uint64_t *bits,
+                      gs_error *error) {
+    gs_arena arena = {0};
+    bool parsed =
+        parse_element(gs_arena_text(&arena, text, length_of_number(text)), type, either_sign, bits, error);
+    gs_arena_release(&arena);
+    return parsed;
 }
 
 static bool read_constant(const gs_node *node, gs_buffer *buffer, gs_error *error) {

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -18,7 +19,10 @@
 
 enum {
     MOST_MESSAGE_BYTES = 4 << 20,
+    MILLISECONDS_BETWEEN_LOOKS = 100,
 };
+
+static atomic_int open_workshops, ending_signal;
 
 static bool try_folder(const char *folder, int length, gs_arena *arena, gs_tool *tool) {
     char real[PATH_MAX];
@@ -49,14 +53,44 @@ bool gs_find_tool(const char *name, gs_arena *arena, gs_tool *tool) {
     return try_folder(folder, (int)strlen(folder), arena, tool);
 }
 
-static void remove_workshop(void *workshop) {
-    gs_remove_scratch_folder(((gs_workshop *)workshop)->folder);
+static void end_if_signalled(void) {
+    if (!ending_signal || open_workshops)
+        return;
+    sigaction(ending_signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    kill(getpid(), ending_signal);
+}
+
+static void note_signal(int number) {
+    ending_signal = number;
+    end_if_signalled();
+}
+
+void gs_stop_tools_on_signals(void) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction before, noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < GS_COUNT_OF(numbers); i++)
+        if (!sigaction(numbers[i], NULL, &before) && before.sa_handler == SIG_DFL)
+            sigaction(numbers[i], &noting, NULL);
+}
+
+static void remove_workshop(void *context) {
+    const gs_workshop *workshop = context;
+    if (workshop->folder)
+        gs_remove_scratch_folder(workshop->folder);
+    open_workshops--;
+    end_if_signalled();
 }
 
 bool gs_open_workshop(gs_workshop *workshop, gs_arena *arena, gs_error *error) {
-    *workshop = (gs_workshop){.folder = gs_open_scratch_folder(arena, error), .arena = arena};
-    if (workshop->folder)
-        gs_add_cleanup(&workshop->cleanup, remove_workshop, workshop);
+    *workshop = (gs_workshop){.arena = arena};
+    open_workshops++;
+    gs_add_cleanup(&workshop->cleanup, remove_workshop, workshop);
+    if (ending_signal)
+        gs_fail(error, "%s", strsignal(ending_signal));
+    else
+        workshop->folder = gs_open_scratch_folder(arena, error);
+    if (!workshop->folder)
+        gs_close_workshop(workshop);
     return workshop->folder;
 }
 
@@ -118,13 +152,13 @@ static time_t seconds_now(void) {
     return now.tv_sec;
 }
 
-// False if the time runs out first.
+// False if the time runs out first, or the process is to end.
 static bool read_to_end(int input, char *messages) {
     time_t deadline = seconds_now() + GS_MAX_COMPILER_SECONDS;
     size_t used = 0;
     char dropped[4096];
-    for (time_t left; (left = deadline - seconds_now()) > 0;) {
-        if (poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, (int)left * 1000) <= 0)
+    while (seconds_now() < deadline && !ending_signal) {
+        if (poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, MILLISECONDS_BETWEEN_LOOKS) <= 0)
             continue;
         size_t room = MOST_MESSAGE_BYTES - used;
         ssize_t size = room ? read(input, messages + used, room) : read(input, dropped, sizeof dropped);

@@ -14,6 +14,10 @@ typedef struct gs_tool {
 // out.
 bool gs_find_tool(const char *name, gs_arena *arena, gs_tool *tool);
 
+// For a program's main, since the library leaves signals to its host. SIGINT, SIGTERM and SIGHUP then end the
+// process only when its tools are stopped and their folders removed.
+void gs_stop_tools_on_signals(void);
+
 // A temporary folder that a tool works in. It must not move while it is open.
 typedef struct gs_workshop {
     const char *folder;

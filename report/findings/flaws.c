@@ -7,6 +7,9 @@
 #include "report/findings/words.h"
 
 #define NEARLY_ALL 0.99
+// The kernel may already combine its values within a warp or a block.
+#define FEWER_ATOMICS                                                                                        \
+    "Let each atomic cover more of the work, or spread them over more copies of the counters."
 
 enum {
     MOST_PARTNERS_NAMED = 3
@@ -29,13 +32,24 @@ static const char *access_of(const gs_code_flaw *flaw) {
                                                : "load";
 }
 
+static const gs_code *code_of(const gs_telling *telling) {
+    return telling->model->kernels.items[telling->finding->kernel].code;
+}
+
+static bool data_may_decide(const gs_code *code) {
+    for (int i = 0; code && i <= code->arguments.buffer_count; i++)
+        if (code->derived.deciding_loads[i] != GS_PTX_NONE)
+            return true;
+    return !code;
+}
+
 static const char *uncoalesced(const gs_telling *telling, const gs_code_flaw *flaw, const char *name) {
     const char *what = !flaw->place.file ? GS_SAY(telling, "%s has uncoalesced accesses", name)
                                          : GS_SAY(telling, "%s has an uncoalesced %s", name, access_of(flaw));
     const char *cure =
         flaw->irregular ? "Its addresses are irregular, so there is a cure only if the data or the threads' "
                           "work can be reordered."
-        : flaw->place.file
+        : !data_may_decide(code_of(telling))
             ? "Let neighbouring threads access neighbouring addresses, by another layout or through shared "
               "memory."
             : "Unless the data dictate the addresses, let neighbouring threads access neighbouring ones.";
@@ -54,8 +68,7 @@ static const char *bank_conflict(const gs_telling *telling, const gs_code_flaw *
         flaw->place.file ? GS_SAY(telling, "a shared %s", flaw->access == GS_PTX_LOAD ? "load" : "store")
                          : "shared memory",
         amount(telling, flaw->actual), amount(telling, flaw->ideal),
-        flaw->irregular ? "Its addresses are irregular, so padding will not help, but a copy of the array "
-                          "for each lane would."
+        flaw->irregular ? "Its addresses are irregular, so padding will not help, and there may be no cure."
                         : "Pad the array's rows, or index it so that a warp's threads use different banks.");
 }
 
@@ -73,13 +86,12 @@ static const char *contended_atomic(const gs_telling *telling, const gs_code_fla
         return GS_SAY(
             telling,
             "%s has a contended atomic in shared memory, with %s lanes of a request taking turns on one "
-            "address. Combine their values within the warp first, or keep several copies of the counters.",
+            "address. " FEWER_ATOMICS,
             name, amount(telling, flaw->actual));
-    const gs_code *code = telling->model->kernels.items[telling->finding->kernel].code;
-    const char *cure =
-        code && code->derived.draws_work
-            ? "If it hands out work, take a larger piece each time."
-            : "Combine the values within each warp or block first, or keep several copies of the counters.";
+    const gs_code *code = code_of(telling);
+    const char *cure = code && code->derived.draws_work
+                           ? "If it hands out work, take a larger piece each time."
+                           : FEWER_ATOMICS;
     if (!code)
         return GS_SAY(telling,
                       "%s has contended atomics, with %s operations taking turns on each address. %s", name,

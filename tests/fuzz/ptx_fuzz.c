@@ -1,8 +1,12 @@
-// Reads the input as PTX, and runs a block of its first kernels, both sliced and exact.
+// Reads the input as PTX, and runs a block of its first kernels, both sliced and exact. Where that
+// succeeds, it derives the work of the launch.
+#include <math.h>
 #include <string.h>
 
-#include "code/interpreter.h"
+#include "code/derive.h"
 #include "fuzz/fuzz.h"
+#include "models/occupancy.h"
+#include "workload/profile.h"
 
 enum {
     MOST_ENTRIES = 2,
@@ -22,7 +26,7 @@ static void passed(void *context, int warp, int basic_block, uint32_t lanes, uin
     fuzz_require(lanes && !(taken & ~lanes) && weight > 0, "a pass has lanes");
 }
 
-static void run(const gs_code_launch *launch, bool exact) {
+static bool run(const gs_code_launch *launch, bool exact) {
     gs_interpreter_options options = {exact, .loop_budget = 50, .resident_blocks = 3, .patience = 0.0005};
     gs_warp_observer observer = {NULL, accessed, passed, NULL};
     gs_error error = {""};
@@ -31,6 +35,41 @@ static void run(const gs_code_launch *launch, bool exact) {
     bool ran = interpreter && gs_interpret_block(interpreter, 4, &observer, &block, &error);
     fuzz_require(ran || *error.message, "a failure has a message");
     gs_interpreter_free(interpreter);
+    return ran;
+}
+
+static void check_work(const gs_work *work) {
+    double amounts[GS_PIPE_COUNT + 3] = {work->load_bytes, work->store_bytes, work->barriers};
+    memcpy(amounts + 3, work->instructions, sizeof work->instructions);
+    for (size_t i = 0; i < GS_COUNT_OF(amounts); i++)
+        fuzz_require(isfinite(amounts[i]) && amounts[i] >= 0, "work is finite, and not negative");
+}
+
+static void derive(const gs_code_launch *launch) {
+    static gs_profile *profile;
+    gs_error error = {""};
+    profile = profile ? profile : gs_profile_for_title("NVIDIA H200", &fuzz_loader);
+    gs_kernel kernel = {.blocks = (int64_t)launch->grid[0] * launch->grid[1],
+                        .threads = launch->block[0] * launch->block[1],
+                        .registers = 32,
+                        .shared_bytes = launch->dynamic_shared,
+                        .carveout = GS_NO_CARVEOUT,
+                        .cluster = 1};
+    memcpy(kernel.grid, launch->grid, sizeof kernel.grid);
+    memcpy(kernel.block, launch->block, sizeof kernel.block);
+    gs_arena arena = {0};
+    gs_derived_work derived = {0};
+    bool ok = gs_derive_work(launch, &(gs_code_resources){.registers = kernel.registers}, &kernel,
+                             &profile->device, profile->device.sms, &arena, &derived, &error);
+    fuzz_require(ok || *error.message, "a failure has a message");
+    check_work(&derived.work);
+    for (int i = 0; i < derived.block_weights.count; i++)
+        fuzz_require(isfinite(derived.block_weights.entries[i]), "a block's weight is finite");
+    for (int i = 0; i < derived.flaw_count; i++) {
+        fuzz_require(isfinite(derived.flaws[i].actual + derived.flaws[i].ideal), "a flaw has a measure");
+        check_work(&derived.flaws[i].fixed);
+    }
+    gs_arena_release(&arena);
 }
 
 static void run_entry(const gs_ptx_module *module, int entry) {
@@ -51,7 +90,8 @@ static void run_entry(const gs_ptx_module *module, int entry) {
                              {32, 2, 1}, 4096,  {parameters, function->parameter_bytes, buffers, count}};
     run(&launch, true);
     launch.block[0] = 23;
-    run(&launch, false);
+    if (run(&launch, false))
+        derive(&launch);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -138,6 +138,12 @@ CUresult cuLaunchKernel(CUfunction function, unsigned x, unsigned y, unsigned z,
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments, void **extra) {
     operation launch = {.name = (const char *)function, .config = *config, .call = ++calls};
+    for (unsigned i = 0; i < config->numAttrs; i++) {
+        const CUlaunchAttribute *given = &config->attrs[i];
+        if (given->id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
+            (config->gridDimX % given->value.clusterDim.x || config->gridDimY % given->value.clusterDim.y))
+            return CUDA_ERROR_INVALID_CLUSTER_SIZE;
+    }
     if (!strcmp(launch.name, "generated")) {
         launch.blocks = config->gridDimX;
         launch.arguments = *(gs_kernel_arguments *)arguments[0];

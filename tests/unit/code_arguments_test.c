@@ -50,6 +50,11 @@ static void numbers_take_the_types_of_their_parameters(void **state) {
     model = compile_text(scenario_of(plain, "[-1e3, 1.0]"));
     assert_int_equal(bits_at(model, 0, 8), UINT64_C(0x3f800000) << 32 | (uint32_t)-1000);
     gs_model_free(model);
+    model = compile_text(scenario_of(mixed, "[0, 0x1F, 2.0f, 1u, 0xfULL, 1e0F]"));
+    assert_int_equal(bits_at(model, 8, 8), UINT64_C(0x40000000) << 32 | 31);
+    assert_int_equal(bits_at(model, 24, 8), 15);
+    assert_int_equal(bits_at(model, 32, 8), 0x3ff0000000000000);
+    gs_model_free(model);
     model = compile_text(scenario_of(half, "[1.5]"));
     assert_int_equal(bits_at(model, 0, 2), 0x3e00);
     gs_model_free(model);
@@ -79,6 +84,12 @@ static void a_wrong_argument_names_its_parameter(void **state) {
         {&mixed, "[0, {buffer: f32, count: 1}, 0, 0, 0, 0]", "parameter 2 of k is int: give it a number"},
         {&mixed, "[0, 0, 0, 0, {buffer: f32, count: 1}, 0]", "is unsigned long: give it a number"},
         {&mixed, "[0, 1.5, 0, 0, 0, 0]", "is int: 1.5 is no whole number"},
+        {&mixed, "[0, 1<<24, 0, 0, 0, 0]", "is int: '1<<24' is an expression; write its value"},
+        {&mixed, "[0, 2f, 0, 0, 0, 0]", "'2f' is not a number"},
+        {&mixed, "[0, 'f32[4]', 0, 0, 0, 0]", "is int: give it a number, not a buffer"},
+        {&pointer, "['i32[4]']", "here, write a buffer as in {buffer: f32, count: 4096}"},
+        {&pointer, "[data]", "is int const*: give it a buffer"},
+        {&pointer, "[{buffer: i32, count: 64 * 64}]", "'64 * 64' is an expression"},
         {&mixed, "[0, 3e9, 0, 0, 0, 0]", "out of its range, -2147483648 to 2147483647"},
         {&mixed, "[0, {f32: 1}, 0, 0, 0, 0]", "is int: the number is of another type"},
         {&mixed, "[0, 0, 1e39, 0, 0, 0]", "too large for f32"},

@@ -52,6 +52,7 @@ static void other_names_fit_none_or_several(void **state) {
     gs_arena arena = {0};
     assert_string_equal(gs_list_entries(&module, "price", &arena), "price<float> and price<double>");
     assert_string_equal(gs_list_entries(&module, "add", &arena), "add(float*, int) and add(double*, long)");
+    assert_memory_equal(gs_list_entries(&module, "Hide", &arena), "hidden, ", strlen("hidden, "));
     assert_int_equal(gs_match_entry(&module, NULL, &entry), 9);
     gs_arena_release(&arena);
 }

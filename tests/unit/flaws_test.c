@@ -73,6 +73,9 @@ static void each_flaw_of_code_is_found_at_its_line(void **state) {
         {FLAWED("gather",
                 FLOATS ", " FLOATS ", {buffer: i32, count: 1048576, fill: {uniform: [0, 1000000]}}"),
          "uncoalesced_access", "Its addresses are irregular"},
+        {FLAWED("gather",
+                FLOATS ", {buffer: f32, count: 8388608}, {buffer: i32, count: 1048576, fill: {step: 8}}"),
+         "uncoalesced_access", "Unless the data dictate the addresses"},
         {FLAWED("odd_and_even", FLOATS ", 500"), "divergent_branch",
          "flaws.cu:14: k has a divergent branch, with 16 of 32"},
         {FLAWED("atomic_sum", FLOATS ", " FLOATS), "contended_atomic", "flaws.cu:25: "},
@@ -105,7 +108,7 @@ static void a_flaw_that_costs_little_is_no_finding(void **state) {
         expect("bank_conflict", "k has bank conflicts in shared memory, with 2 wavefronts");
     assert_null(finding->flaw->flaw->place.file);
     study(WORK("atomics: 1, atomic_addresses: 256"));
-    expect("contended_atomic", "4,224 operations taking turns on each address");
+    expect("contended_atomic", "4,224 operations taking turns on each address. Let each atomic cover more");
     study(WORK("atomics: 1, atomic_addresses: 1e6"));
     assert_null(find(NULL));
 }
