@@ -1,4 +1,6 @@
 // Which kernel of a module a name means.
+#include <string.h>
+
 #include "code/signature.h"
 #include "support/check.h"
 
