@@ -55,13 +55,11 @@ def print_row(mode: str, costs: list[Cost]) -> bool:
 
 def bench(gpusim: str, folder: Path, scenarios: list[Path]) -> bool:
     costs: dict[str, list[Cost]] = {mode: [] for mode in MODES}
-    all_ran = True
     for scenario in scenarios:
         command = [gpusim, "run", str(scenario), "--device", DEVICE]
         # This run compiles the code, also as any advice would have it.
         first = subprocess.run([*command, "--json", "--advice"], stdout=subprocess.PIPE, check=False)
         if first.returncode:
-            all_ran = False
             continue
         launches = max(len(json.loads(first.stdout)["launches"]), 1)
         for mode, options in MODES.items():
@@ -72,7 +70,7 @@ def bench(gpusim: str, folder: Path, scenarios: list[Path]) -> bool:
         return False
     print(f"{'':12}{'median, s':>9}{'worst':>8}{'median, MiB':>12}{'worst':>7}  {'target':7} slowest")
     verdicts = [print_row(mode, costs[mode]) for mode in MODES]
-    return all_ran and all(verdicts)
+    return ran == len(scenarios) and all(verdicts)
 
 
 def main() -> int:

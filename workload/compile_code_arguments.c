@@ -100,13 +100,13 @@ static void warn_of_other_type(const argument_layout *layout, const gs_node *nod
         (!gs_is_floating(type) && !gs_is_floating(given) &&
          gs_element_bytes(type) == gs_element_bytes(given)))
         return;
-    const void **warned = gs_kept_for(reader->compiler, node);
+    const void **warned = gs_kept_for(reader->compiler, layout->parameter);
     if (!*warned)
         gs_warn_at(reader->compiler->listener, node->place,
                    "parameter %d of %.200s is %.200s, and its buffer is of %s; did you mean %s?",
                    layout->index + 1, reader->signature.name, pointer, gs_element_type_names[given],
                    gs_element_type_names[type]);
-    *warned = node;
+    *warned = layout->parameter;
 }
 
 static bool put_buffer(argument_layout *layout, const gs_node *node, int64_t offset, const char *name) {

@@ -226,10 +226,11 @@ def few_warps() -> None:
     each("julia_few", "julia", (64, 64), [(8, 8)], zeros("i32", n), 64, 2000)
     each("bitonic_few", "bitonic_sort", 8 * K, [256], zeros("i32", 8 * K), drawn("i32", 8 * K, 0, M), shared_each=4)
     for n in (128, 512):
-        args = zeros("f32", n * n), drawn("f32", n * n), drawn("f32", n * n), n
-        each(f"product_{n}", "product", (n, n), [(32, 4)], *args)
+        matrices = zeros("f32", n * n), drawn("f32", n * n), drawn("f32", n * n), n
+        each(f"product_{n}", "product", (n, n), [(32, 4)], *matrices)
         for side, many in [(16, 1), (32, 1), (16, 4), (16, 8)]:
-            add(f"product_{n}", f"product_staged<float, {side}, {many}>", (n // side // many,) * 2, (side, side), *args)
+            grid = (n // side // many,) * 2
+            add(f"product_{n}", f"product_staged<float, {side}, {many}>", grid, (side, side), *matrices)
     n = 384
     volume = zeros("f64", n**3), drawn("f64", n**3), n
     each("laplace_large", "laplace_marching", (n, n), [(16, 4), (64, 8)], *volume)
