@@ -1,5 +1,5 @@
 // Reads the input as PTX, and runs a block of its first kernels, both sliced and exact. Where that
-// succeeds, it derives the work of the launch.
+// succeeds, it derives the work of the launch. That may take its full second, so fuzz with -timeout=60.
 #include <math.h>
 #include <string.h>
 
