@@ -223,7 +223,7 @@ static float earliest_start(const scheduler *state, const node *user, float now)
 // The registers that it takes, less those that it is the last to need.
 static int growth_of(const scheduler *state, const node *user) {
     int growth = user->users ? user->words : 0;
-    const int *inputs = &state->inputs.items[user->first_input];
+    const int *inputs = user->input_count ? &state->inputs.items[user->first_input] : NULL;
     for (int i = 0; i < user->input_count; i++) {
         int left = inputs[i] >= 0 ? state->nodes.items[inputs[i]].users : 0;
         for (int same = 0; same <= i; same++)
