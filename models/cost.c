@@ -282,8 +282,10 @@ static void add_barriers(const gs_device *device, const gs_demand *demand, gs_co
         cost->busy[GS_RESOURCE_SHARED] = fmax(cost->busy[GS_RESOURCE_SHARED], barriers * each_warp);
         together = warps_of(demand) > 1 ? with_collisions(device, cost->cycles, together) : together;
     } else {
-        cost->barrier_cycles =
-            barriers * fmax(device->barrier_cycles - fmax(USUAL_WARPS - warps_of(demand), 0) * each_warp, 0);
+        // A lone warp waits for no other.
+        double usual = fmin((warps_of(demand) - 1) / (USUAL_WARPS - 1), 1);
+        double least = fmin(device->code.barrier_base_cycles + each_warp, device->barrier_cycles);
+        cost->barrier_cycles = barriers * (least + usual * (device->barrier_cycles - least));
     }
     cost->cycles = fmax(cost->cycles, together) + cost->barrier_cycles;
     cost->fairness = device->barrier_fairness;

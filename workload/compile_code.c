@@ -245,8 +245,8 @@ static void warn_of_omissions(const gs_code_reader *reader, const gs_derived_wor
     static const char *const omitted[GS_OMISSION_COUNT] = {
         [GS_OMITTED_PRINTF] = "calls printf, which is slow on a GPU and costs nothing here",
         [GS_OMITTED_SLEEP] = "sleeps, which costs nothing here",
-        [GS_OMITTED_RETRIES] = "repeats a contended atomic until it succeeds. Here it does so at once, so "
-                               "the real kernel may take far longer"};
+        [GS_OMITTED_RETRIES] = ("repeats a contended atomic until it succeeds. Here it does so at once, so "
+                                "the real kernel may take far longer")};
     for (gs_omission kind = 0; kind < GS_OMISSION_COUNT; kind++)
         if (derived->omissions[kind] != GS_PTX_NONE)
             gs_warn_at(reader->compiler->listener,

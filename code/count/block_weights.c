@@ -70,7 +70,7 @@ static gs_block_weights by_draws(const gs_sampled_block *sorted, int count, int6
         counts[sorted[i].draws == most]++;
     }
     double mean = fmax(sums[0] + sums[1], 1e-9) / count, longer = sums[1] / counts[1] / mean;
-    bool even = !counts[0] || longer < 1 + EVEN_SPREAD;
+    bool even = counts[0] == 0 || longer < 1 + EVEN_SPREAD;
     if (even && blocks == wave)
         return (gs_block_weights){.kind = GS_WEIGHTS_EVEN};
     int listed = (int)GS_MIN(blocks, MOST_LISTED);

@@ -209,7 +209,7 @@ other_latency:
   measured: fp32 chains and short blocks
   interval: [2.294, 2.542]
   residual: 0.032
-barrier_cycles: {value: 43.77, measured: barriers, interval: [37.53, 51.06], residual: 0.066}
+barrier_cycles: {value: 62.73, measured: barriers, interval: [51.95, 75.75], residual: 0.063}
 greedy_issue_share:
   value: 0.8
   assumed: between the kernels that did and did not starve older ones on an H100
@@ -217,9 +217,9 @@ greedy_full_share: {value: 0.95, assumed: nearly all}
 prologue_instructions: {value: 32, assumed: about what an index and a bounds check take}
 drift_items: {value: 8, assumed: an estimate; dram_scatter is fitted with it}
 barrier_fairness:
-  value: 0.8133
+  value: 0.8127
   measured: pairs with barriers
-  interval: [0.6804, 0.9721]
+  interval: [0.6795, 0.9721]
   residual: 0.13
 greedy_fairness:
   value: 0.9479

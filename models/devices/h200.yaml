@@ -217,7 +217,7 @@ other_latency:
   measured: fp32 chains and short blocks
   interval: [2.293, 2.55]
   residual: 0.032
-barrier_cycles: {value: 43.74, measured: barriers, interval: [37.42, 51.12], residual: 0.068}
+barrier_cycles: {value: 63.14, measured: barriers, interval: [52.23, 76.33], residual: 0.064}
 greedy_issue_share:
   value: 0.8
   assumed: between the kernels that did and did not starve older ones on an H100
@@ -225,9 +225,9 @@ greedy_full_share: {value: 0.95, assumed: nearly all}
 prologue_instructions: {value: 32, assumed: about what an index and a bounds check take}
 drift_items: {value: 8, assumed: an estimate; dram_scatter is fitted with it}
 barrier_fairness:
-  value: 0.8215
+  value: 0.8211
   measured: pairs with barriers
-  interval: [0.6905, 0.9774]
+  interval: [0.6898, 0.9773]
   residual: 0.13
 greedy_fairness:
   value: 0.9526

@@ -99,7 +99,7 @@
     X(work_by_width, 0.5, GS_CHANGED, \
       "a kernel's instructions and waits follow this power of the width of its numbers") \
     X(likely_thin, 0.6, GS_JUDGED, \
-      "a product without shapes is taken to be thin if it is counted to use this much of the bandwidth") \
+      "attention or a convolution without shapes is taken to be thin if it is counted to use this much of the bandwidth") \
     X(new_shape, 0.35, GS_JUDGED, \
       "a shape counts as wholly new once the logarithm of its work has moved this far") \
     X(large_miss_in_other_types, 1.5, GS_CHANGED, \

@@ -186,7 +186,7 @@ bool gs_make_forecast(const gs_model *model, const gs_measured_launch *launch, c
                               .cold = true};
     if (evidence->traits.is[GS_FLAG_HOLDS])
         return true;
-    gs_operands new_inputs;
+    gs_operands new_inputs = {0};
     const gs_operands *inputs = measured->change.inputs ? &new_inputs : NULL;
     if (inputs && !read_new_inputs(kernel, evidence, &new_inputs, error))
         return false;

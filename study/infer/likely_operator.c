@@ -58,6 +58,31 @@ static void read_launch(const gs_kernel *kernel, const gs_traits *traits, propor
     }
 }
 
+// The bytes tie the rows of a product to the size of its square weights, so that it goes smoothly from thin
+// to square.
+static gs_operator with_bytes(gs_flop_type type, double bytes, double rows) {
+    gs_operator unit = gs_matmul(type, 1, 1, 1, 1);
+    double weight = gs_bytes_read_by(&unit) / 2, per_row = weight + gs_bytes_written_by(&unit);
+    double size = (sqrt(pow(rows * per_row, 2) + 4 * weight * bytes) - rows * per_row) / (2 * weight);
+    gs_operator op = gs_matmul(type, 1, rows, fmax(size, 1), fmax(size, 1));
+    op.approximate = true;
+    return op;
+}
+
+static gs_operator likely_product(const gs_measured *measured, const gs_evidence *evidence, double seconds) {
+    const gs_counts *counts = &evidence->counts;
+    double low = 1, high = fmax(with_bytes(evidence->type, counts->bytes, 1).k / sqrt(3), 1);
+    for (int step = 0; step < HALVINGS; step++) {
+        double rows = sqrt(low * high);
+        gs_operator op = with_bytes(evidence->type, counts->bytes, rows);
+        bool too_small = counts->flops > 0
+                             ? gs_flops_of(&op) < counts->flops
+                             : gs_plan_operator(measured->device, measured->sms, &op).seconds < seconds;
+        *(too_small ? &low : &high) = rows;
+    }
+    return with_bytes(evidence->type, counts->bytes, low);
+}
+
 gs_operator gs_likely_operator(const gs_kernel *kernel, const gs_evidence *evidence, gs_time alone) {
     const gs_traits *traits = &evidence->traits;
     proportions known = {evidence->counts.kernel_class, evidence->type, traits->is[GS_FLAG_DECODE],
@@ -65,6 +90,8 @@ gs_operator gs_likely_operator(const gs_kernel *kernel, const gs_evidence *evide
     if (known.kernel_class != GS_CLASS_ATTENTION)
         read_launch(kernel, traits, &known);
     double seconds = (double)alone / GS_SECOND;
+    if (known.kernel_class == GS_CLASS_GEMM && evidence->counts.bytes > 0 && known.m != 1)
+        return likely_product(kernel->measured, evidence, seconds);
     if (evidence->counts.bytes >
         gs_assumed.likely_thin * kernel->measured->device->dram.read_bandwidth * seconds) {
         known.decode = true;

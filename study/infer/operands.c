@@ -166,7 +166,7 @@ static bool is_causal(const call *op) {
 static bool of_attention_from(const call *op, const gs_argument *query, bool backward,
                               gs_operands *operands) {
     const gs_argument *keys = query + 1, *values = query + 2;
-    if (!has_rank(query, 4) || !has_rank(keys, 4) || !has_rank(values, 4))
+    if (op->place > 3 || !has_rank(query, 4) || !has_rank(keys, 4) || !has_rank(values, 4))
         return false;
     double heads = query->sizes[3 - op->place];
     gs_operator attention =

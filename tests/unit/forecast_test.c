@@ -78,6 +78,21 @@ static void a_thin_product_follows_its_measured_time_without_a_cliff(void **stat
     }
 }
 
+static void a_product_with_only_its_bytes_has_no_cliff_from_thin_to_square(void **state) {
+    (void)state;
+    const char *const changes[] = {"device=l40s", "scale_batch=0.05"};
+    for (size_t i = 0; i < GS_COUNT_OF(changes); i++) {
+        double last = 0;
+        for (int step = 0; step < 16; step++) {
+            char time[64];
+            snprintf(time, sizeof time, "kernels.k.measured.time=%gus", 38 * pow(1.04, step));
+            double us = PREDICT(ONE(NVJET "time: 50us, bytes: 100MB}"), changes[i], time).us;
+            assert_true(!step || (us > 0.9 * last && us < 1.12 * last));
+            last = us;
+        }
+    }
+}
+
 static void a_product_gets_the_tiles_of_the_new_gpu(void **state) {
     (void)state;
     prediction a100 = PREDICT(SQUARE, "device=a100-80gb");
@@ -292,6 +307,7 @@ static void mistakes_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_thin_product_follows_its_measured_time_without_a_cliff),
+        cmocka_unit_test(a_product_with_only_its_bytes_has_no_cliff_from_thin_to_square),
         cmocka_unit_test(a_product_gets_the_tiles_of_the_new_gpu),
         cmocka_unit_test(a_plan_splits_a_long_sum_and_pays_for_a_partial_wave),
         cmocka_unit_test(no_plan_beats_the_data_sheet),
