@@ -15,6 +15,12 @@ void *__libc_calloc(size_t count, size_t size), *__libc_realloc(void *memory, si
 __attribute__((weak)) void *__interceptor_calloc(size_t count, size_t size);
 __attribute__((weak)) void *__interceptor_realloc(void *memory, size_t size);
 __attribute__((weak)) void __interceptor_free(void *memory);
+
+// LeakSanitizer knows what the loader keeps by the caller of malloc, which this file hides from it.
+REPLACEMENT const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+    return "leak:_dl_map_object_deps";
+}
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #define REAL(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
 

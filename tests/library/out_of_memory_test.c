@@ -1,6 +1,5 @@
 // Whichever allocation fails, a call says "out of memory" or gives its usual answer, and leaves no memory,
 // descriptor or file behind. A sample of allocations is tried; GPUSIM_FAILURES=N tries up to N in each test.
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
@@ -329,9 +328,6 @@ static void other_commands(void **state) {
 }
 
 int main(void) {
-    // glibc's loader leaks when memory runs out halfway through a library, so the demangler's is loaded
-    // first.
-    dlopen("libstdc++.so.6", RTLD_LAZY);
     const struct CMUnitTest tests[] = {
         scratch_test(devices),
         scratch_test(building),
