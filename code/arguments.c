@@ -90,8 +90,7 @@ double gs_floating_value(gs_element_type type, uint64_t bits) {
 }
 
 // Rounding may leave the range, and then the neighbour within it is taken.
-static uint64_t draw_floating(const gs_buffer *buffer, uint64_t random) {
-    double share = (double)(int64_t)(random >> 11) * 0x1p-53;
+static uint64_t draw_floating(const gs_buffer *buffer, double share) {
     uint64_t bits = gs_element_bits(buffer->type, buffer->from + share * (buffer->to - buffer->from));
     double rounded = gs_floating_value(buffer->type, bits);
     if (rounded >= buffer->from && rounded < buffer->to)
@@ -113,8 +112,8 @@ uint64_t gs_initial_element(const gs_buffer *buffer, int64_t index) {
     switch (buffer->fill) {
     case GS_FILL_UNIFORM: {
         uint64_t state = buffer->seed + (uint64_t)index * UINT64_C(0x9e3779b97f4a7c15);
-        uint64_t random = gs_random(&state);
-        return gs_is_floating(buffer->type) ? draw_floating(buffer, random) : draw_whole(buffer, random);
+        return gs_is_floating(buffer->type) ? draw_floating(buffer, gs_random_share(&state))
+                                            : draw_whole(buffer, gs_random(&state));
     }
     case GS_FILL_STEP:
         return gs_element_bits(buffer->type, (double)index * buffer->from);
