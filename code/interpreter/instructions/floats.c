@@ -4,7 +4,7 @@
 
 #include "code/interpreter/instructions/decoder.h"
 
-// The first six have handlers of their own.
+// The first seven have handlers of their own.
 #define OPCODES "add sub mul fma div sqrt rcp rsqrt sin cos lg2 ex2 tanh abs neg min max copysign testp"
 enum {
     ADD,
