@@ -167,11 +167,6 @@ void gs_copy_parameter(gs_profile *profile, const gs_profile *from, const gs_par
     note->also_published = NULL;
 }
 
-static void add_quantity(gs_document *document, gs_node *parent, const char *key, double value,
-                         gs_unit unit) {
-    gs_add_text(document, parent, key, gs_spell_quantity(value, unit).text);
-}
-
 static void add_value(gs_document *document, gs_node *parent, const char *key, const gs_device *device,
                       const gs_parameter *parameter) {
     if (parameter->choices) {
@@ -179,13 +174,13 @@ static void add_value(gs_document *document, gs_node *parent, const char *key, c
         return;
     }
     if (parameter->storage != GS_STORE_LIST) {
-        add_quantity(document, parent, key, gs_parameter_value(device, parameter), parameter->unit);
+        gs_add_quantity(document, parent, key, gs_parameter_value(device, parameter), parameter->unit);
         return;
     }
     const gs_list *list = (const gs_list *)((const char *)device + parameter->offset);
     gs_node *items = gs_add_list(document, parent, key);
     for (int i = 0; i < list->count; i++)
-        add_quantity(document, items, NULL, list->items[i], parameter->unit);
+        gs_add_quantity(document, items, NULL, list->items[i], parameter->unit);
 }
 
 static void add_parameter(gs_document *document, const gs_profile *profile, int index) {
@@ -199,7 +194,7 @@ static void add_parameter(gs_document *document, const gs_profile *profile, int 
     }
     gs_node *map = gs_add_map(document, document->root, parameter->name);
     if (note->ratio_of && gs_can_write_ratio(profile, parameter)) {
-        add_quantity(document, map, "times", note->times, GS_UNIT_NUMBER);
+        gs_add_quantity(document, map, "times", note->times, GS_UNIT_NUMBER);
         gs_add_text(document, map, "of", note->ratio_of->name);
     } else {
         add_value(document, map, "value", &profile->device, parameter);
@@ -207,16 +202,16 @@ static void add_parameter(gs_document *document, const gs_profile *profile, int 
     gs_add_text(document, map, gs_basis_names[basis], note->origin ? note->origin : "");
     if (note->has_interval) {
         gs_node *interval = gs_add_list(document, map, "interval");
-        add_quantity(document, interval, NULL, note->low, parameter->unit);
-        add_quantity(document, interval, NULL, note->high, parameter->unit);
+        gs_add_quantity(document, interval, NULL, note->low, parameter->unit);
+        gs_add_quantity(document, interval, NULL, note->high, parameter->unit);
     }
     if (note->has_residual)
-        add_quantity(document, map, "residual", note->residual, GS_UNIT_NUMBER);
+        gs_add_quantity(document, map, "residual", note->residual, GS_UNIT_NUMBER);
 }
 
 gs_document *gs_profile_to_document(const gs_profile *profile) {
     gs_document *document = gs_document_new();
-    add_quantity(document, document->root, "format", GS_PROFILE_FORMAT, GS_UNIT_NUMBER);
+    gs_add_quantity(document, document->root, "format", GS_PROFILE_FORMAT, GS_UNIT_NUMBER);
     gs_add_text(document, document->root, "name", profile->device.name);
     if (*profile->device.title)
         gs_add_text(document, document->root, "title", profile->device.title);

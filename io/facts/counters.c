@@ -8,7 +8,7 @@
 
 void gs_add_known(gs_document *document, gs_node *map, const char *key, double value, gs_unit unit) {
     if (value >= 0 && !gs_node_get(map, key))
-        gs_add_text(document, map, key, gs_spell_quantity(value, unit).text);
+        gs_add_quantity(document, map, key, value, unit);
 }
 
 // ncu lowers the SM clock but not the memory's, so in a run of `time` the same bytes take another share.

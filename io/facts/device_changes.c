@@ -52,7 +52,7 @@ static void add_parameter(changes *change, const char *name, double value, gs_ba
     gs_set_parameter(&change->base, parameter, value);
     gs_node_remove(change->map, name);
     gs_node *map = gs_add_map(change->document, change->map, name);
-    gs_add_text(change->document, map, "value", gs_spell_quantity(value, parameter->unit).text);
+    gs_add_quantity(change->document, map, "value", value, parameter->unit);
     gs_add_text(change->document, map, gs_basis_names[basis], origin);
 }
 
@@ -86,9 +86,8 @@ static void take_shared_memory(changes *change, const gs_device_record *record) 
         gs_node *list = gs_add_list(change->document, change->map, "carveouts");
         for (int i = 0; i < GS_MIN(known->count, GS_MAX_LIST - 1) && known->items[i] < record->shared_per_sm;
              i++)
-            gs_add_text(change->document, list, NULL, gs_spell_quantity(known->items[i], GS_UNIT_BYTES).text);
-        gs_add_text(change->document, list, NULL,
-                    gs_spell_quantity(record->shared_per_sm, GS_UNIT_BYTES).text);
+            gs_add_quantity(change->document, list, NULL, known->items[i], GS_UNIT_BYTES);
+        gs_add_quantity(change->document, list, NULL, record->shared_per_sm, GS_UNIT_BYTES);
         per_block = per_block ? per_block : record->shared_per_sm - change->base.shared_reserved;
     }
     take(change, "shared_per_block", per_block, 0);
@@ -116,7 +115,7 @@ static bool take_ratio(changes *change, const gs_parameter *parameter, const gs_
         return false;
     gs_node_remove(change->map, parameter->name);
     gs_node *map = gs_add_map(change->document, change->map, parameter->name);
-    gs_add_text(change->document, map, "times", gs_spell_quantity(note->times, GS_UNIT_NUMBER).text);
+    gs_add_quantity(change->document, map, "times", note->times, GS_UNIT_NUMBER);
     gs_add_text(change->document, map, "of", note->ratio_of->name);
     gs_add_text(change->document, map, gs_basis_names[GS_ASSUMED],
                 note->ratio_reason ? note->ratio_reason : "");

@@ -13,7 +13,7 @@ static void add_dimensions(gs_document *document, gs_node *map, const char *key,
     }
     gs_node *list = gs_add_list(document, map, key);
     for (int i = 0; i < 3; i++)
-        gs_add_text(document, list, NULL, gs_spell_quantity(size[i], GS_UNIT_NUMBER).text);
+        gs_add_quantity(document, list, NULL, size[i], GS_UNIT_NUMBER);
 }
 
 static const char *unused_key(gs_document *document, gs_map *used, const char *symbol) {
