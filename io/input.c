@@ -75,6 +75,12 @@ gs_input *gs_input_open(const char *path, gs_error *error) {
     return input;
 }
 
+gs_input *gs_input_open_to_peek(const char *path) {
+    struct stat status;
+    gs_error ignored;
+    return !stat(path, &status) && S_ISREG(status.st_mode) ? gs_input_open(path, &ignored) : NULL;
+}
+
 void gs_input_close(gs_input *input) {
     if (!input)
         return;

@@ -16,6 +16,9 @@ typedef struct gs_input gs_input;
 
 // `path` must outlive the input.
 gs_input *gs_input_open(const char *path, gs_error *error);
+// To tell what a file holds. Null unless it is a plain file, since looking into a pipe would empty it. There
+// is no error: whoever reads the file next reports that.
+gs_input *gs_input_open_to_peek(const char *path);
 void gs_input_close(gs_input *input);
 
 // What comes next, without taking it: null-terminated, and GS_INPUT_PEEK_BYTES long unless the file ends.

@@ -20,9 +20,7 @@ static gs_document *read_profile(const char *path, gs_error *error) {
 const gs_loader gs_file_loader = {read_profile, gs_yaml_read_text, &gs_cuda_toolchain, NULL};
 
 static bool looks_like_code(const char *path) {
-    struct stat status;
-    gs_input *input =
-        stat(path, &status) || !S_ISREG(status.st_mode) ? NULL : gs_input_open(path, &(gs_error){0});
+    gs_input *input = gs_input_open_to_peek(path);
     size_t size = 0;
     const char *start = input ? gs_input_peek(input, &size) : "";
     bool is_code = (strstr(start, "__global__") || strstr(start, ".target sm_")) &&

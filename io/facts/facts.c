@@ -1,5 +1,4 @@
 #include <string.h>
-#include <sys/stat.h>
 
 #include "io/facts/formats.h"
 
@@ -26,12 +25,7 @@ bool gs_some_line(const char *text, size_t size, bool (*test)(const char *line))
 }
 
 bool gs_some_early_line(const char *path, bool (*test)(const char *line)) {
-    // Looking into a pipe would empty it.
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    gs_error ignored; // whoever reads the file next reports it
-    gs_input *input = gs_input_open(path, &ignored);
+    gs_input *input = gs_input_open_to_peek(path);
     if (!input)
         return false;
     size_t size = 0;

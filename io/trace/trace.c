@@ -1,7 +1,6 @@
 #include "io/trace/trace.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #include "io/facts/facts.h"
 #include "io/replay/replay.h"
@@ -35,9 +34,7 @@ static const char *advice_for(const char *path, const char *head) {
 }
 
 bool gs_is_trace(const char *path) {
-    struct stat status;
-    gs_error ignored;
-    gs_input *input = !stat(path, &status) && S_ISREG(status.st_mode) ? gs_input_open(path, &ignored) : NULL;
+    gs_input *input = gs_input_open_to_peek(path);
     if (!input)
         return false;
     size_t size = 0;
