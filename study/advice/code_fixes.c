@@ -116,13 +116,7 @@ static void propose(const subject *self, gs_fix fix, const edits *list) {
 }
 
 static bool has_fixed_grid(const subject *self) {
-    const gs_node *grid = gs_site_key(self->site, "grid");
-    return grid && !gs_node_is(grid, "auto") && !gs_node_is(grid, "fill");
-}
-
-static bool follows_items(const subject *self) {
-    const gs_node *grid = gs_site_key(self->site, "grid");
-    return grid ? gs_node_is(grid, "auto") : !gs_site_key(self->site, "waves");
+    return !gs_site_grid_is(self->site, "auto") && !gs_site_grid_is(self->site, "fill");
 }
 
 // A wrong guess shows as an access outside shared memory, and the fix is then dropped.
@@ -142,7 +136,7 @@ static void propose_block(const subject *self, int x, int y, bool same_grid) {
         (self->code->most_threads && threads > self->code->most_threads))
         return;
     int64_t items[3];
-    bool by_items = follows_items(self) && !same_grid &&
+    bool by_items = gs_site_grid_is(self->site, "auto") && !same_grid &&
                     gs_read_sizes(gs_site_key(self->site, "items"), GS_KEY_ITEMS, items, &(gs_error){0});
     for (int axis = 0; axis < 3; axis++) {
         int64_t covered = by_items ? items[axis] : (int64_t)kernel->grid[axis] * kernel->block[axis];

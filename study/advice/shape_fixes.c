@@ -1,5 +1,4 @@
 #include <math.h>
-#include <string.h>
 
 #include "code/code.h"
 #include "models/demand.h"
@@ -39,13 +38,6 @@ static void propose(const subject *self, gs_fix fix, const edits *list) {
         GS_PUSH(self->proposals->fixes, fix);
 }
 
-static bool grid_is(const subject *self, const char *word) {
-    const gs_node *grid = gs_site_key(self->site, "grid");
-    const char *implied = gs_site_key(self->site, "waves") ? "fill" : "auto";
-    const char *text = grid ? grid->text : implied;
-    return text && !strcasecmp(text, word);
-}
-
 static bool counts_items(const subject *self) {
     return gs_site_key(self->site, "work") != NULL;
 }
@@ -61,7 +53,7 @@ static void keep_items(const subject *self, edits *list, int64_t threads_in_all)
 static void keep_grid(const subject *self, edits *list) {
     bool work_is_given =
         gs_site_key(self->site, "total") || (counts_items(self) && gs_site_key(self->site, "items"));
-    if (grid_is(self, "fill") && !work_is_given)
+    if (gs_site_grid_is(self->site, "fill") && !work_is_given)
         edit(list, "grid", self->kernel->blocks);
 }
 
@@ -74,7 +66,7 @@ static void propose_larger_blocks(const subject *self) {
         int64_t threads = (int64_t)kernel->threads * factor, blocks = (kernel->blocks + factor - 1) / factor;
         edits list = {0};
         edit(&list, "block", threads);
-        if (!grid_is(self, "auto"))
+        if (!gs_site_grid_is(self->site, "auto"))
             edit(&list, "grid", blocks);
         keep_items(self, &list, blocks * threads);
         if (kernel->shared_bytes)

@@ -174,6 +174,13 @@ const gs_node *gs_site_key(const gs_site *site, const char *key) {
     return own ? own : gs_node_get(site->definition, key);
 }
 
+bool gs_site_grid_is(const gs_site *site, const char *word) {
+    const gs_node *grid = gs_site_key(site, "grid");
+    const char *implied = gs_site_key(site, "waves") ? "fill" : "auto";
+    const char *text = grid ? grid->text : implied;
+    return text && !strcasecmp(text, word);
+}
+
 static bool is_overridden(const gs_sites *sites, const gs_site *site, const char *key) {
     for (size_t i = 0; i < sites->launches.count; i++)
         if (sites->launches.items[i].definition == site->definition &&

@@ -36,6 +36,8 @@ void gs_sites_release(gs_sites *sites);
 const char *gs_path_of_step(const gs_sites *sites, int step);
 // The launch's own value of a key, else its definition's; may be null.
 const gs_node *gs_site_key(const gs_site *site, const char *key);
+// Whether its grid is "auto" or "fill", as written or as implied.
+bool gs_site_grid_is(const gs_site *site, const char *word);
 
 typedef struct gs_edit {
     const char *key;
