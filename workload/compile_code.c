@@ -256,8 +256,7 @@ static void warn_of_omissions(const gs_code_reader *reader, const gs_derived_wor
 
 static void warn_of_missing_fills(const gs_code_reader *reader, const gs_derived_work *derived) {
     const gs_arguments *arguments = &reader->code->arguments;
-    const void **warned = gs_kept_for(reader->compiler, derived);
-    for (int i = 0; !*warned && derived->deciding_loads && i < arguments->buffer_count; i++) {
+    for (int i = 0; i < arguments->buffer_count; i++) {
         const gs_buffer *buffer = &arguments->buffers[i];
         if (buffer->fill_given || derived->deciding_loads[i] == GS_PTX_NONE)
             continue;
@@ -269,11 +268,17 @@ static void warn_of_missing_fills(const gs_code_reader *reader, const gs_derived
             reader->code->entry, buffer->name,
             buffer->place.line ? "'fill: {uniform: [0, 256]}'" : "=0..256");
     }
-    if (!*warned && derived->deciding_loads)
-        warn_of_made_up_values(reader, derived);
-    if (!*warned)
-        warn_of_omissions(reader, derived);
+}
+
+// Launches that share their work share these warnings.
+static void warn_once(const gs_code_reader *reader, const gs_derived_work *derived) {
+    const void **warned = gs_kept_for(reader->compiler, derived);
+    if (*warned)
+        return;
     *warned = derived;
+    warn_of_missing_fills(reader, derived);
+    warn_of_made_up_values(reader, derived);
+    warn_of_omissions(reader, derived);
 }
 
 static bool derive(gs_code_reader *reader, gs_partition sms, gs_kernel *kernel) {
@@ -295,7 +300,7 @@ static bool derive(gs_code_reader *reader, gs_partition sms, gs_kernel *kernel) 
     const gs_derived_work *derived = gs_make_once(reader->cache, &key, make_work, &asked, reader->error);
     if (!derived)
         return false;
-    warn_of_missing_fills(reader, derived);
+    warn_once(reader, derived);
     code->derived = *derived;
     kernel->code = code;
     kernel->work = derived->work;
