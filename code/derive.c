@@ -22,7 +22,7 @@ static void sum_requests(const gs_count *count, gs_derived_work *derived) {
     const gs_event_counter *counter = count->counter;
     for (const gs_site *site = counter->sites.items;
          site && site < counter->sites.items + counter->sites.count; site++) {
-        gs_ptx_access access = gs_instruction_of(counter, site)->access;
+        gs_ptx_access access = gs_instruction_of_site(counter, site)->access;
         if (site->space == GS_PTX_GLOBAL)
             *(access == GS_PTX_STORE || access == GS_PTX_ATOMIC ? &derived->requested_store_bytes
                                                                 : &derived->requested_load_bytes) +=

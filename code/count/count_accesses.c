@@ -46,7 +46,7 @@ static void count_shared(gs_event_counter *counter, gs_site *site, const gs_warp
         for (int lane = 0; lane < GS_WARP_SIZE; lane++)
             addresses[lane] = pattern[lane];
         gs_analyse_request(addresses, access->lanes, bytes,
-                           kind_in_shared(gs_instruction_of(counter, site), access), &counter->request);
+                           kind_in_shared(gs_instruction_of_site(counter, site), access), &counter->request);
         memcpy(site->pattern, pattern, sizeof pattern);
         site->pattern_lanes = access->lanes;
         site->pattern_wavefronts = counter->request.wavefronts;
@@ -151,7 +151,7 @@ static void touch_sector(gs_event_counter *counter, gs_site *site, gs_sector_sta
 
 static void touch_lines(gs_event_counter *counter, gs_site *site, const gs_warp_access *access,
                         gs_load_record *record) {
-    gs_ptx_access kind = gs_instruction_of(counter, site)->access;
+    gs_ptx_access kind = gs_instruction_of_site(counter, site)->access;
     bool loads = kind != GS_PTX_STORE, stores = kind == GS_PTX_STORE || kind == GS_PTX_ATOMIC;
     double weight = access->weight * counter->scale;
     for (int i = 0; i < counter->request.line_count; i++) {
@@ -197,13 +197,13 @@ static double cycles_in_l1(const gs_device *device, int lines, int wavefronts) {
 }
 
 static void count_global(gs_event_counter *counter, gs_site *site, const gs_warp_access *access) {
-    const gs_ptx_instruction *instruction = gs_instruction_of(counter, site);
+    const gs_ptx_instruction *instruction = gs_instruction_of_site(counter, site);
     const gs_machine_instruction *machine = &counter->code->instructions[site->instruction];
     uint64_t interleaved[GS_WARP_SIZE];
     if (access->space == GS_PTX_LOCAL)
         interleave(counter, access, interleaved);
     const uint64_t *addresses = access->space == GS_PTX_LOCAL ? interleaved : access->addresses;
-    const gs_request *request = &counter->request;
+    const gs_request_cost *request = &counter->request;
     gs_analyse_request(addresses, access->lanes, access->bytes,
                        instruction->access == GS_PTX_ATOMIC ? GS_REQUEST_ATOMIC : GS_REQUEST_PLAIN,
                        &counter->request);
@@ -270,7 +270,7 @@ void gs_count_access(void *context, const gs_warp_access *access) {
     if (machine->leader != access->instruction)
         return;
     gs_site *site = site_of(counter, access);
-    const gs_ptx_instruction *instruction = gs_instruction_of(counter, site);
+    const gs_ptx_instruction *instruction = gs_instruction_of_site(counter, site);
     note_regularity(site, access);
     if (access->space == GS_PTX_CONSTANT)
         count_constant(counter, site, access);

@@ -10,15 +10,11 @@ static bool is_float(const gs_ptx_instruction *instruction) {
     return strstr(instruction->mnemonic, ".f") || strstr(instruction->mnemonic, ".bf");
 }
 
-static bool exchanges(const gs_ptx_instruction *instruction) {
-    return gs_ptx_has(instruction, "cas") || gs_ptx_has(instruction, "exch");
-}
-
 // ptxas adds up the lanes of an integer atomic whose address is the same in all of them.
 static bool is_aggregated(const gs_event_counter *counter, const gs_site *site) {
-    const gs_ptx_instruction *instruction = gs_instruction_of(counter, site);
+    const gs_ptx_instruction *instruction = gs_instruction_of_site(counter, site);
     return !(counter->code->instructions[site->instruction].origins & GS_ORIGIN_THREAD) &&
-           !is_float(instruction) && !exchanges(instruction);
+           !is_float(instruction) && !gs_exchanges(instruction);
 }
 
 // An addition of 1 to a counter is one operation for all the lanes that share it. Other integer atomics take
@@ -26,14 +22,14 @@ static bool is_aggregated(const gs_event_counter *counter, const gs_site *site) 
 // each round.
 void gs_count_shared_atomic(gs_event_counter *counter, gs_site *site, const gs_warp_access *access) {
     const gs_device *device = counter->device;
-    const gs_ptx_instruction *instruction = gs_instruction_of(counter, site);
-    const gs_request *request = &counter->request;
+    const gs_ptx_instruction *instruction = gs_instruction_of_site(counter, site);
+    const gs_request_cost *request = &counter->request;
     gs_analyse_request(access->addresses, access->lanes, access->bytes, GS_REQUEST_ATOMIC, &counter->request);
     const gs_ptx_operand *amount = &instruction->sources[instruction->source_count - 1];
     bool counts = gs_ptx_has(instruction, "add") && amount->kind == GS_PTX_IMMEDIATE && amount->value == 1 &&
                   access->bytes == 4 && !gs_returns_data(counter->code, instruction);
     bool combined = counts || is_aggregated(counter, site);
-    bool swaps = is_float(instruction) || (access->bytes == 8 && !exchanges(instruction));
+    bool swaps = is_float(instruction) || (access->bytes == 8 && !gs_exchanges(instruction));
     double each = swaps ? device->code.shared_swap_cycles + (request->wavefronts - 1) / 2.0
                         : device->code.shared_atomic_cycles;
     double turns = combined ? request->wavefronts : request->most_lanes_in_bank;
@@ -70,7 +66,7 @@ static void hold(gs_event_counter *counter, gs_site *site, gs_serial_unit kind, 
 // of floats must also wait for the last one on its sector.
 void gs_count_global_atomic(gs_event_counter *counter, gs_site *site, double weight) {
     const gs_code_parameters *parameters = &counter->device->code;
-    bool aggregated = is_aggregated(counter, site), floats = is_float(gs_instruction_of(counter, site));
+    bool aggregated = is_aggregated(counter, site), floats = is_float(gs_instruction_of_site(counter, site));
     for (int i = 0; weight > 0 && i < counter->request.line_count; i++) {
         const gs_line_use *use = &counter->request.lines[i];
         double operations = 0;

@@ -33,7 +33,7 @@ static void count_idle_lanes(gs_event_counter *counter, const gs_warp_count *war
         gs_branch_count *branch = &counter->branches[path->branch];
         double idle = 1 - (double)__builtin_popcount(lanes) / __builtin_popcount(warp->lanes);
         gs_add_mix(&branch->idle, &region->mix, (float)(weight * idle));
-        branch->instructions += weight * gs_mix_size(&region->mix);
+        branch->instructions += weight * region->size;
         return;
     }
 }

@@ -142,7 +142,7 @@ typedef struct gs_event_counter {
     double elapsed;
     size_t open_loads; // the first load record that no pass has yet
     float open_cycles;
-    gs_request request;
+    gs_request_cost request;
 } gs_event_counter;
 
 // counter.c
@@ -163,8 +163,8 @@ static inline int gs_local_buffer(const gs_event_counter *counter) {
     return counter->buffer_count - 1;
 }
 
-static inline const gs_ptx_instruction *gs_instruction_of(const gs_event_counter *counter,
-                                                          const gs_site *site) {
+static inline const gs_ptx_instruction *gs_instruction_of_site(const gs_event_counter *counter,
+                                                               const gs_site *site) {
     return &counter->code->module->instructions.items[site->instruction];
 }
 

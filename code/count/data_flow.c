@@ -11,6 +11,12 @@ bool gs_mnemonic_begins(const gs_ptx_instruction *instruction, const char *start
     return !strncmp(instruction->mnemonic, start, strlen(start));
 }
 
+bool gs_mnemonic_begins_any(const gs_ptx_instruction *instruction, const char *const *starts) {
+    while (*starts && !gs_mnemonic_begins(instruction, *starts))
+        starts++;
+    return *starts;
+}
+
 int gs_origins_of(const gs_register_facts *facts, const gs_ptx_operand *operand) {
     if (operand->kind == GS_PTX_REGISTER)
         return facts[operand->index].origins;
@@ -45,10 +51,8 @@ static int zero_bits_of_result(const gs_register_facts *facts, const gs_ptx_inst
         return GS_MIN(bits[0] + bits[1], bits[2]);
     if (gs_mnemonic_begins(instruction, "and."))
         return GS_MAX(bits[0], bits[1]);
-    static const char *const keeping[] = {"add.", "sub.", "or.", "xor.", "selp."};
-    for (size_t i = 0; i < GS_COUNT_OF(keeping); i++)
-        if (gs_mnemonic_begins(instruction, keeping[i]))
-            return GS_MIN(bits[0], bits[1]);
+    if (GS_BEGINS_ANY(instruction, "add.", "sub.", "or.", "xor.", "selp."))
+        return GS_MIN(bits[0], bits[1]);
     return 0;
 }
 

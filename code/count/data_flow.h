@@ -30,3 +30,10 @@ int gs_zero_bits_of(const gs_register_facts *facts, const gs_ptx_operand *operan
 
 // Unlike gs_ptx_is, it may end within a part: "add.s" stands for all signed additions.
 bool gs_mnemonic_begins(const gs_ptx_instruction *instruction, const char *start);
+bool gs_mnemonic_begins_any(const gs_ptx_instruction *instruction, const char *const *starts);
+#define GS_BEGINS_ANY(instruction, ...)                                                                      \
+    gs_mnemonic_begins_any(instruction, (const char *const[]){__VA_ARGS__, NULL})
+
+static inline bool gs_exchanges(const gs_ptx_instruction *atomic) {
+    return gs_ptx_has(atomic, "cas") || gs_ptx_has(atomic, "exch");
+}

@@ -39,7 +39,7 @@ static candidate *candidate_for(search *state, gs_code_flaw like) {
 
 static candidate *add_site(search *state, const gs_site *site, gs_flaw_kind kind, double actual,
                            double ideal) {
-    const gs_ptx_instruction *instruction = gs_instruction_of(state->count->counter, site);
+    const gs_ptx_instruction *instruction = gs_instruction_of_site(state->count->counter, site);
     candidate *found = candidate_for(state, (gs_code_flaw){.kind = kind,
                                                            .place = instruction->place,
                                                            .access = instruction->access,
@@ -54,7 +54,8 @@ static candidate *add_site(search *state, const gs_site *site, gs_flaw_kind kind
 static void save_wavefronts(const search *state, const gs_site *site, candidate *found) {
     double saved = (site->l1_cycles - site->ideal_l1_cycles) / state->count->counter->counted_blocks;
     *(site->space == GS_PTX_SHARED ? &found->fixed.shared_wavefronts : &found->fixed.l1_cycles) -= saved;
-    found->fixed.cycles -= fmin(2 * saved / gs_warps_of(state->count->threads), found->fixed.cycles / 2);
+    found->fixed.cycles -=
+        fmin(GS_REPLAY_CYCLES * saved / gs_warps_of(state->count->threads), found->fixed.cycles / 2);
     found->waste += saved;
 }
 
@@ -90,12 +91,12 @@ static void consider_coalescing(search *state, int index) {
     fixed->loaded_sectors -= saved_loads;
     fixed->stored_sectors -= saved_stores;
     fixed->partial_stores -=
-        gs_instruction_of(counter, site)->access == GS_PTX_STORE ? own.partial_stores : 0;
+        gs_instruction_of_site(counter, site)->access == GS_PTX_STORE ? own.partial_stores : 0;
     fixed->load_requests -= fmax(own.load_requests - ideal / GS_LINE_SECTORS, 0);
     fixed->store_requests -= fmax(own.store_requests - ideal / GS_LINE_SECTORS, 0);
     found->waste += saved_loads + saved_stores;
     save_wavefronts(state, site, found);
-    save_dram(state, site, gs_instruction_of(counter, site)->access == GS_PTX_STORE, fixed);
+    save_dram(state, site, gs_instruction_of_site(counter, site)->access == GS_PTX_STORE, fixed);
 }
 
 // Fixed, no line is busier than the others that are left.
@@ -142,7 +143,7 @@ static void place_local(search *state) {
             busiest = site;
     if (busiest && !state->prints)
         candidate_for(state, (gs_code_flaw){.kind = GS_FLAW_SPILL, .space = GS_PTX_LOCAL})->flaw.place =
-            gs_instruction_of(counter, busiest)->place;
+            gs_instruction_of_site(counter, busiest)->place;
 }
 
 // One that is replayed need not take as many cycles as the first.
@@ -153,7 +154,7 @@ static double wavefronts_of(const search *state, const gs_site *site) {
 
 static void consider_site(search *state, int index) {
     const gs_site *site = &state->count->counter->sites.items[index];
-    bool is_atomic = gs_instruction_of(state->count->counter, site)->access == GS_PTX_ATOMIC;
+    bool is_atomic = gs_instruction_of_site(state->count->counter, site)->access == GS_PTX_ATOMIC;
     if (site->requests <= 0 || (site->space == GS_PTX_LOCAL && state->prints))
         return;
     if (site->space == GS_PTX_CONSTANT) {

@@ -21,13 +21,6 @@ static bool is_empty(const gs_machine_code *code, int index) {
     return gs_mix_size(&code->instructions[index].sequence.mix) == 0;
 }
 
-static bool is_any(const gs_ptx_instruction *instruction, const char *const *starts) {
-    while (*starts && !gs_mnemonic_begins(instruction, *starts))
-        starts++;
-    return *starts;
-}
-#define IS_ANY(instruction, ...) is_any(instruction, (const char *const[]){__VA_ARGS__, NULL})
-
 // The one instruction that writes the operand, or null.
 static const gs_ptx_instruction *definition_of(const gs_machine_code *code, const gs_ptx_operand *operand) {
     int index = operand->kind == GS_PTX_REGISTER ? code->facts[operand->index].definition : GS_PTX_NONE;
@@ -62,14 +55,14 @@ static bool joins_user(const gs_machine_code *code, const gs_ptx_instruction *in
         return false;
     const gs_ptx_instruction *user = at(code, result->last_user);
     bool joins = false;
-    if (IS_ANY(instruction, "mul.f32", "mul.f64", "mul.ftz.f32", "mul.f16", "mul.bf16"))
-        joins = IS_ANY(user, "add.f", "sub.f", "add.bf16", "sub.bf16");
-    else if (IS_ANY(instruction, "add.s32", "sub.s32", "mul.lo.s32", "shl.b32", "shr.u32", "neg.s32"))
-        joins = IS_ANY(user, "add.s32", "sub.s32");
-    else if (IS_ANY(instruction, "and.b32", "or.b32", "xor.b32", "not.b32"))
-        joins = IS_ANY(user, "and.b32", "or.b32", "xor.b32", "not.b32", "setp.ne.s32", "setp.eq.s32");
-    else if (IS_ANY(instruction, "cvt.s64.s32"))
-        joins = IS_ANY(user, "add.s64");
+    if (GS_BEGINS_ANY(instruction, "mul.f32", "mul.f64", "mul.ftz.f32", "mul.f16", "mul.bf16"))
+        joins = GS_BEGINS_ANY(user, "add.f", "sub.f", "add.bf16", "sub.bf16");
+    else if (GS_BEGINS_ANY(instruction, "add.s32", "sub.s32", "mul.lo.s32", "shl.b32", "shr.u32", "neg.s32"))
+        joins = GS_BEGINS_ANY(user, "add.s32", "sub.s32");
+    else if (GS_BEGINS_ANY(instruction, "and.b32", "or.b32", "xor.b32", "not.b32"))
+        joins = GS_BEGINS_ANY(user, "and.b32", "or.b32", "xor.b32", "not.b32", "setp.ne.s32", "setp.eq.s32");
+    else if (GS_BEGINS_ANY(instruction, "cvt.s64.s32"))
+        joins = GS_BEGINS_ANY(user, "add.s64");
     has_joined[result->last_user] = joins;
     return joins;
 }
@@ -80,11 +73,11 @@ static void fold_arithmetic(gs_machine_code *code, int index, bool *has_joined) 
     const gs_ptx_operand *sources = instruction->sources;
     bool pair = instruction->source_count == 2, only_added = result->added == result->uses;
     bool by_constant = pair && is_constant(code, &sources[1]);
-    if (IS_ANY(instruction, "neg.f", "abs.f", "neg.ftz", "abs.ftz", "cvt.sat.f32.f32", "not.pred", "and.pred",
-               "or.pred", "mov.pred") ||
-        (only_added &&
-         (IS_ANY(instruction, "mul.wide") || (by_constant && IS_ANY(instruction, "shl.b64", "shl.b32")))) ||
-        (pair && IS_ANY(instruction, "add.s") && result->addressed == result->uses &&
+    if (GS_BEGINS_ANY(instruction, "neg.f", "abs.f", "neg.ftz", "abs.ftz", "cvt.sat.f32.f32", "not.pred",
+                      "and.pred", "or.pred", "mov.pred") ||
+        (only_added && (GS_BEGINS_ANY(instruction, "mul.wide") ||
+                        (by_constant && GS_BEGINS_ANY(instruction, "shl.b64", "shl.b32")))) ||
+        (pair && GS_BEGINS_ANY(instruction, "add.s") && result->addressed == result->uses &&
          (by_constant || is_constant(code, &sources[0]))) ||
         joins_user(code, instruction, has_joined))
         replace(code, index, GS_MACHINE_OTHER, 0);
@@ -97,11 +90,11 @@ static void charge_scaled_addition(gs_machine_code *code, int index) {
         const gs_ptx_instruction *scaling = definition_of(code, &addition->sources[i]);
         if (!scaling || !is_empty(code, (int)(scaling - at(code, 0))))
             continue;
-        if (IS_ANY(scaling, "mul.wide"))
+        if (GS_BEGINS_ANY(scaling, "mul.wide"))
             code->instructions[index].sequence = gs_machine_sequence_of(code->device, scaling);
-        else if (IS_ANY(scaling, "mul.lo"))
+        else if (GS_BEGINS_ANY(scaling, "mul.lo"))
             replace(code, index, GS_MACHINE_IMAD, 1);
-        else if (IS_ANY(scaling, "shl.b32"))
+        else if (GS_BEGINS_ANY(scaling, "shl.b32"))
             replace(code, index, GS_MACHINE_EITHER, 1);
     }
 }
@@ -113,8 +106,8 @@ static bool same_base(const gs_ptx_instruction *a, const gs_ptx_instruction *b) 
 
 static bool can_merge(const gs_machine_code *code, int index) {
     const gs_ptx_instruction *access = at(code, index);
-    return IS_ANY(access, "ld.shared.", "st.shared.") && access->guard == GS_PTX_NONE && access->bytes >= 4 &&
-           code->instructions[index].leader == index;
+    return GS_BEGINS_ANY(access, "ld.shared.", "st.shared.") && access->guard == GS_PTX_NONE &&
+           access->bytes >= 4 && code->instructions[index].leader == index;
 }
 
 // The later accesses within the same `width` aligned bytes, up to whatever they cannot be moved across.
@@ -190,7 +183,7 @@ static void charge_operands(gs_machine_code *code, int index) {
 
 static bool divides(const gs_ptx_instruction *instruction) {
     return instruction->source_count == 2 &&
-           IS_ANY(instruction, "div.u32", "div.s32", "rem.u32", "rem.s32") &&
+           GS_BEGINS_ANY(instruction, "div.u32", "div.s32", "rem.u32", "rem.s32") &&
            instruction->sources[1].kind == GS_PTX_REGISTER;
 }
 

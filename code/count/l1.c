@@ -86,7 +86,8 @@ void gs_estimate_l1_misses(const gs_event_counter *counter, const gs_residence *
         const gs_site *site = &counter->sites.items[i];
         const gs_machine_instruction *machine = &counter->code->instructions[site->instruction];
         gs_site_misses *missed = &misses->sites[i];
-        missed->passes_l1 = machine->bypasses_l1 || gs_instruction_of(counter, site)->access == GS_PTX_STORE;
+        missed->passes_l1 =
+            machine->bypasses_l1 || gs_instruction_of_site(counter, site)->access == GS_PTX_STORE;
         missed->independent =
             (machine->origins & GS_ORIGIN_DATA) && site->lines > MANY_LINES * site->requests;
         double sharing = missed->passes_l1 ? 0 : sharing_of(site->sector_overlap);

@@ -140,7 +140,7 @@ static void sum_sites(estimate *state) {
         sum->new_sectors += site->new_sectors * state->per_block;
         sum->overlap.hits += site->sector_overlap.hits;
         sum->overlap.chances += site->sector_overlap.chances;
-        if (gs_instruction_of(state->counter, site)->access == GS_PTX_STORE) {
+        if (gs_instruction_of_site(state->counter, site)->access == GS_PTX_STORE) {
             sum->stores += gs_l2_sectors_of(missed);
             sum->lost_stores += lost_sectors_of(state, i);
         } else {

@@ -43,7 +43,7 @@ typedef struct gs_schedule {
 
 // Basic blocks that ptxas makes into one run of instructions, by turning short branches into predicates.
 typedef struct gs_region {
-    int first_block, last_block;
+    int last_block;
     int first, count;       // instructions
     bool unrolled;          // it is a whole loop, which ptxas unrolls GS_UNROLLED_TRIPS times
     bool prepared;          // the rest is set

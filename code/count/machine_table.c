@@ -106,14 +106,11 @@ static const row *find_row(const row *table, size_t count, const char *mnemonic)
 
 // The multiply-adds of a shape such as m16n8k16, in those of that one.
 static double size_of_product(const char *mnemonic) {
-    const char *at = mnemonic;
-    while ((at = strstr(at + 1, ".m")) && (at[2] < '0' || at[2] > '9')) {
-    }
-    double size = 1.0 / (16 * 8 * 16);
-    char *end = at ? (char *)at + 1 : NULL;
-    for (int side = 0; end && *end && side < 3; side++)
-        size *= (double)strtoul(end + 1, &end, 10);
-    return size;
+    int sides[3];
+    for (const char *dot = strchr(mnemonic, '.'); dot; dot = strchr(dot + 1, '.'))
+        if (gs_ptx_matrix_shape(dot + 1, sides))
+            return sides[0] * sides[1] * sides[2] / (16.0 * 8 * 16);
+    return 1.0 / (16 * 8 * 16);
 }
 
 static gs_machine_sequence matrix_product(const gs_device *device, const gs_ptx_instruction *instruction) {

@@ -14,9 +14,8 @@ static gs_omission omission_of(const gs_ptx_module *module, const gs_ptx_instruc
 static bool is_retried(const gs_count *count, const gs_site *site) {
     const gs_event_counter *counter = count->counter;
     const gs_ptx_module *module = counter->code->module;
-    const gs_ptx_instruction *instruction = gs_instruction_of(counter, site);
-    if (site->space != GS_PTX_GLOBAL ||
-        !(gs_ptx_has(instruction, "cas") || gs_ptx_has(instruction, "exch")) ||
+    const gs_ptx_instruction *instruction = gs_instruction_of_site(counter, site);
+    if (site->space != GS_PTX_GLOBAL || !gs_exchanges(instruction) ||
         !gs_returns_data(counter->code, instruction))
         return false;
     const gs_ptx_basic_block *block = module->blocks.items;

@@ -28,11 +28,8 @@ static bool ends_with_branch(const gs_machine_code *code, const gs_ptx_basic_blo
 }
 
 static bool falls_through(const gs_machine_code *code, const gs_ptx_basic_block *block) {
-    static const char *const ends[] = {"bra", "brx", "call", "ret", "exit", "bar", "trap"};
-    for (size_t i = 0; i < GS_COUNT_OF(ends); i++)
-        if (ends_with(code, block, ends[i]))
-            return false;
-    return true;
+    return !block->count || !GS_BEGINS_ANY(&code->module->instructions.items[last_of(block)], "bra", "brx",
+                                           "call", "ret", "exit", "bar", "trap");
 }
 
 static extent extent_of(const gs_machine_code *code, const gs_ptx_basic_block *block) {
@@ -135,8 +132,7 @@ void gs_form_regions(gs_machine_code *code) {
                 code->instructions[last_of(&blocks[block])].sequence = (gs_machine_sequence){0};
         }
         charge_branch(code, last);
-        GS_PUSH(code->regions, (gs_region){.first_block = first,
-                                           .last_block = last,
+        GS_PUSH(code->regions, (gs_region){.last_block = last,
                                            .first = blocks[first].first,
                                            .count = last_of(&blocks[last]) + 1 - blocks[first].first,
                                            .unrolled = first == last && is_unrolled(code, first)});

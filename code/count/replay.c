@@ -204,21 +204,27 @@ static void time_block(replay *state, gs_sampled_block *block, moment *arrivals)
                          0);
 }
 
+static void add_times(gs_sampled_block *to, const gs_sampled_block *from, double share) {
+    to->cycles += share * from->cycles;
+    to->l2_trips += share * from->l2_trips;
+    to->dram_trips += share * from->dram_trips;
+}
+
 // A block past the bound on records is timed as the others, by its instructions.
 static void time_unrecorded(gs_event_counter *counter) {
     gs_sampled_block sum = {0};
-    for (int round = 0; round < 2; round++)
-        for (size_t i = 0; i < counter->blocks.count; i++) {
-            gs_sampled_block *block = &counter->blocks.items[i], *to = round ? block : &sum;
-            const gs_sampled_block *from = round ? &sum : block;
-            if ((block->recorded_instructions > 0) == round)
-                continue;
-            double share = round ? block->instructions / fmax(sum.instructions, 1) : 1;
-            to->cycles += share * from->cycles;
-            to->l2_trips += share * from->l2_trips;
-            to->dram_trips += share * from->dram_trips;
-            sum.instructions += round ? 0 : block->instructions;
+    for (size_t i = 0; i < counter->blocks.count; i++) {
+        const gs_sampled_block *block = &counter->blocks.items[i];
+        if (block->recorded_instructions > 0) {
+            add_times(&sum, block, 1);
+            sum.instructions += block->instructions;
         }
+    }
+    for (size_t i = 0; i < counter->blocks.count; i++) {
+        gs_sampled_block *block = &counter->blocks.items[i];
+        if (block->recorded_instructions <= 0)
+            add_times(block, &sum, block->instructions / fmax(sum.instructions, 1));
+    }
 }
 
 void gs_time_blocks(gs_event_counter *counter, const gs_misses *misses) {

@@ -11,7 +11,7 @@ static uint32_t run_of_bits(int count, int first) {
     return (uint32_t)(((UINT64_C(1) << count) - 1) << first);
 }
 
-static int find_line(gs_request *request, uint64_t line) {
+static int find_line(gs_request_cost *request, uint64_t line) {
     int index = request->line_count - 1;
     while (index >= 0 && request->lines[index].line != line)
         index--;
@@ -49,7 +49,7 @@ static bool lanes_pair_up(const uint64_t *addresses, uint32_t lanes, int distanc
 // Wide accesses are served by half or quarter warps, each in a wavefront at least. A load from shared memory
 // serves twice as many lanes where they ask in pairs.
 static void count_wavefronts(const uint64_t *addresses, uint32_t lanes, int bytes, gs_request_kind kind,
-                             const int *line_of_lane, gs_request *request) {
+                             const int *line_of_lane, gs_request_cost *request) {
     int group = GS_LINE_BYTES / GS_MAX(bytes, WORD_BYTES);
     if (bytes > WORD_BYTES && kind == GS_REQUEST_SHARED_LOAD &&
         (lanes_pair_up(addresses, lanes, 1) || lanes_pair_up(addresses, lanes, 2)))
@@ -70,7 +70,7 @@ static void count_wavefronts(const uint64_t *addresses, uint32_t lanes, int byte
 }
 
 static void count_collisions(const uint64_t *addresses, uint32_t lanes, const int *line_of_lane,
-                             gs_request *request) {
+                             gs_request_cost *request) {
     uint8_t on_word[GS_WARP_SIZE][BANKS] = {{0}}, in_bank[BANKS] = {0};
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes), bank = (int)(addresses[lane] / WORD_BYTES % BANKS);
@@ -83,7 +83,7 @@ static void count_collisions(const uint64_t *addresses, uint32_t lanes, const in
 }
 
 void gs_analyse_request(const uint64_t *addresses, uint32_t lanes, int bytes, gs_request_kind kind,
-                        gs_request *request) {
+                        gs_request_cost *request) {
     request->line_count = request->sectors = request->partial_lines = request->bytes = 0;
     request->wavefronts = request->ideal_wavefronts = request->most_lanes = request->most_lanes_in_bank = 0;
     int line_of_lane[GS_WARP_SIZE], width = GS_MIN(bytes, GS_SECTOR_BYTES);

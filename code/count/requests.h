@@ -22,15 +22,15 @@ typedef enum gs_request_kind {
     GS_REQUEST_ATOMIC
 } gs_request_kind;
 
-typedef struct gs_request {
+typedef struct gs_request_cost {
     gs_line_use lines[GS_WARP_SIZE];
     int line_count, sectors;
     int partial_lines; // with a sector that is used only in part
     int bytes;         // different ones
     int wavefronts, ideal_wavefronts;
     int most_lanes, most_lanes_in_bank; // counted only for atomics
-} gs_request;
+} gs_request_cost;
 
 // `addresses` are by lane, and aligned to `bytes`.
 void gs_analyse_request(const uint64_t *addresses, uint32_t lanes, int bytes, gs_request_kind kind,
-                        gs_request *request);
+                        gs_request_cost *request);

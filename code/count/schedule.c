@@ -103,12 +103,8 @@ static void add_input(scheduler *state, node *made, int source) {
 }
 
 static bool orders_accesses(const gs_ptx_instruction *instruction) {
-    static const char *const starts[] = {
-        "membar", "fence", "bar", "mbarrier", "cp.async.commit", "cp.async.wait", "cp.async.mbarrier"};
-    for (size_t i = 0; i < GS_COUNT_OF(starts); i++)
-        if (gs_mnemonic_begins(instruction, starts[i]))
-            return true;
-    return false;
+    return GS_BEGINS_ANY(instruction, "membar", "fence", "bar", "mbarrier", "cp.async.commit",
+                         "cp.async.wait", "cp.async.mbarrier");
 }
 
 static bool may_alias(const scheduler *state, const node *store_node, const node *load_node) {

@@ -11,7 +11,7 @@ void gs_add_site(const gs_count *count, int index, double times, gs_totals *tota
         each * site->l1_cycles;
     if (site->sectors <= 0)
         return;
-    gs_ptx_access access = gs_instruction_of(counter, site)->access;
+    gs_ptx_access access = gs_instruction_of_site(counter, site)->access;
     if (access == GS_PTX_LOAD)
         totals->l1_cycles += counter->device->code.l1_fill_cycles * sectors * site->lines / site->sectors;
     bool stores = access == GS_PTX_STORE || access == GS_PTX_ATOMIC;
@@ -46,7 +46,7 @@ static void add_buffers(const gs_count *count, gs_totals *totals) {
 
 static bool follows_all_loads(const gs_event_counter *counter, const gs_site *atomic) {
     const gs_ptx_module *module = counter->code->module;
-    if (gs_returns_data(counter->code, gs_instruction_of(counter, atomic)))
+    if (gs_returns_data(counter->code, gs_instruction_of_site(counter, atomic)))
         return false;
     int first = atomic->instruction;
     for (const gs_ptx_loop *loop = module->loops.items;
@@ -58,7 +58,7 @@ static bool follows_all_loads(const gs_event_counter *counter, const gs_site *at
     }
     for (const gs_site *site = counter->sites.items;
          site && site < counter->sites.items + counter->sites.count; site++)
-        if (site->space == GS_PTX_GLOBAL && gs_instruction_of(counter, site)->access == GS_PTX_LOAD &&
+        if (site->space == GS_PTX_GLOBAL && gs_instruction_of_site(counter, site)->access == GS_PTX_LOAD &&
             site->instruction >= first)
             return false;
     return true;
@@ -69,9 +69,11 @@ double gs_last_atomics_cycles(const gs_count *count) {
     const gs_event_counter *counter = count->counter;
     double most = 0, wave = count->residence->wave;
     for (const gs_site *site = counter->sites.items;
-         site && site < counter->sites.items + counter->sites.count; site++)
-        if (gs_contention_of(count, site) > most && follows_all_loads(counter, site))
-            most = gs_contention_of(count, site);
+         site && site < counter->sites.items + counter->sites.count; site++) {
+        double contention = gs_contention_of(count, site);
+        if (contention > most && follows_all_loads(counter, site))
+            most = contention;
+    }
     return most * wave * wave / count->residence->blocks;
 }
 

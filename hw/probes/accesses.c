@@ -34,11 +34,15 @@ typedef struct prober {
     bool ok;
 } prober;
 
+static int blocks_of(const gs_device *device, const trial *plan) {
+    return plan->whole_gpu ? device->sms * GS_MAX(device->warps_per_sm / WARPS, 1) : 1;
+}
+
 // Cycles for each request of one warp, after a launch to warm up. 0 once anything has failed.
 static double run(prober *state, trial plan) {
     gs_probe_session *session = state->session;
     CUfunction function;
-    int blocks = plan.whole_gpu ? session->device->sms * GS_MAX(session->device->warps_per_sm / WARPS, 1) : 1;
+    int blocks = blocks_of(session->device, &plan);
     plan.accesses.lanes = plan.accesses.lanes ? plan.accesses.lanes : GS_WARP_SIZE;
     plan.accesses.requests = plan.accesses.requests ? plan.accesses.requests : REQUESTS;
     void *arguments[] = {&session->times, &state->data, &plan.accesses};
@@ -67,9 +71,7 @@ static double run(prober *state, trial plan) {
 
 // Of the SM or, on the whole GPU, of the chip: between two requests of any of its warps.
 static double interval(prober *state, trial plan) {
-    const gs_device *device = state->session->device;
-    return run(state, plan) / WARPS /
-           (plan.whole_gpu ? device->sms * GS_MAX(device->warps_per_sm / WARPS, 1) : 1);
+    return run(state, plan) / WARPS / blocks_of(state->session->device, &plan);
 }
 
 static void add(prober *state, const char *probe, double first, double second) {

@@ -55,7 +55,7 @@ static void wavefronts_are_those_of_the_hardware(void **state) {
         for (int lane = 0; lane < GS_WARP_SIZE; lane++)
             addresses[lane] =
                 (uint64_t)(lane / cases[i].share % cases[i].wrap) * cases[i].stride * cases[i].bytes;
-        gs_request request;
+        gs_request_cost request;
         gs_analyse_request(addresses, UINT32_MAX, cases[i].bytes, GS_REQUEST_SHARED_LOAD, &request);
         assert_int_equal(request.wavefronts, cases[i].shared_load);
         gs_analyse_request(addresses, UINT32_MAX, cases[i].bytes, GS_REQUEST_PLAIN, &request);
